@@ -1,0 +1,1 @@
+"""Exact numbers, points, rules and errors. Nothing here iterates."""

@@ -1,0 +1,124 @@
+"""Reading large numeric arrays as exact points, without a Python object for each value."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactlloyd.core.floats import SHORT_DIGITS, short_decimal
+from exactlloyd.core.planes import MAX_BITS, Floats, Planes, two_product
+from exactlloyd.core.points import Points
+
+_EXACT_POWERS = 22  # 10**22 is the last power of ten that a float64 holds.
+_TENS = np.array([float(10**p) for p in range(_EXACT_POWERS + 1)])
+_BLOCK = 1 << 15  # Values a pass, so that temporaries stay in the cache.
+
+
+def array_points(array: NDArray[Any], floats: str | None) -> Points | None:
+    """The points of an n × d array, or None to have it read value by value."""
+    if array.dtype.kind in "iu":
+        values = np.array(array, dtype=np.float64, order="C")
+        if array.dtype.itemsize < 8 or max(values.max(), -values.min()) < 2**53:
+            return Points(Planes((values,)))
+        return (
+            decimal_points(array, np.zeros(array.shape, np.int64)) if array.dtype == "i8" else None
+        )
+    if array.dtype.kind != "f" or array.dtype.itemsize > 8:
+        return None
+    values = np.array(array, dtype=np.float64, order="C")  # A copy: the caller may change theirs.
+    largest = max(values.max(), -values.min())
+    if not largest < 2.0**MAX_BITS:
+        return None
+    if floats != "binary":
+        sample = [short_decimal(x) for x in array.flat[:: max(1, array.size // 61)]]
+        if None not in sample:
+            places = max(_places(x) for x in sample if x is not None)
+            points = _common_places(values, array.dtype, largest, places)
+            points = points or _own_places(values, array.dtype)
+            if points is not None:
+                return points
+        if floats == "decimal":
+            return None
+    return _binary_points(values, largest)
+
+
+def _places(decimal: Fraction) -> int:
+    return next(p for p in range(400) if 10**p % decimal.denominator == 0)
+
+
+def _rounds_to(exact: Floats, values: Floats, dtype: np.dtype[Any]) -> NDArray[np.bool_]:
+    """Whether short decimals, correctly rounded to float64, are the given floats."""
+    same: NDArray[np.bool_] = exact.astype(dtype, copy=False) == values
+    return same
+
+
+def _common_places(
+    values: Floats, dtype: np.dtype[Any], largest: float, least: int
+) -> Points | None:
+    """Short decimals that all fit one number of places, as most typed data does."""
+    flat = values.reshape(-1)
+    blocks = [flat[start : start + _BLOCK] for start in range(0, flat.size, _BLOCK)]
+    for places in range(least, _EXACT_POWERS + 1):
+        ten = _TENS[places]
+        if largest * ten > 10 ** SHORT_DIGITS[dtype.itemsize]:
+            break
+        if all(_rounds_to(np.rint(block * ten) / ten, block, dtype).all() for block in blocks):
+            if places:
+                np.rint(np.multiply(values, ten, out=values), out=values)
+            return Points(Planes((values,)), 10**places, "decimal")
+    return None
+
+
+def _own_places(values: Floats, dtype: np.dtype[Any]) -> Points | None:
+    """Short decimals of mixed sizes; None if some value is not one."""
+    most = SHORT_DIGITS[dtype.itemsize]
+    size = np.floor(np.log10(np.abs(values), out=np.zeros_like(values), where=values != 0))
+    places = np.clip(most - 1 - size, 0, _EXACT_POWERS).astype(np.int64)
+    mantissas = np.rint(values * _TENS[places])
+    # The logarithm only proposes. This test confirms, and the rest are read one by one.
+    confirmed = _rounds_to(mantissas / _TENS[places], values, dtype) & (
+        np.abs(mantissas) < 10**most
+    )
+    for i in np.flatnonzero(~confirmed):
+        decimal = short_decimal(dtype.type(values.flat[i]))
+        if decimal is None:
+            return None
+        power = _places(decimal)
+        mantissa = int(decimal * 10**power)
+        while mantissa and mantissa % 10 == 0:
+            mantissa, power = mantissa // 10, power - 1
+        mantissas.flat[i], places.flat[i] = mantissa, power
+    return decimal_points(mantissas.astype(np.int64), places, "decimal")
+
+
+def decimal_points(
+    mantissas: NDArray[np.int64], places: NDArray[np.int64], floats: str | None = None
+) -> Points:
+    """The n × d values mantissa / 10^places, exactly. Places may be negative."""
+    common = max(0, int(places.max()))
+    powers = common - places
+    if powers.max() > _EXACT_POWERS:
+        whole = mantissas.astype(object) * 10 ** powers.astype(object)
+        return Points(list(map(tuple, whole.tolist())), 10**common, floats)
+    tens = _TENS[powers]
+    rounded = mantissas * tens
+    if np.abs(rounded).max() < 2**53:
+        return Points(Planes((rounded,)), 10**common, floats)
+    low = np.fmod(mantissas, 1 << 11)  # Leaves at most 53 bits, and keeps the sign.
+    arrays = two_product((mantissas - low).astype(np.float64), tens)
+    arrays += two_product(low.astype(np.float64), tens)
+    planes = Planes(tuple(np.ascontiguousarray(array) for array in arrays if array.any()))
+    return Points(planes, 10**common, floats)
+
+
+def _binary_points(values: Floats, largest: float) -> Points | None:
+    flat, smallest = values.reshape(-1), 2.0**52
+    for start in range(0, flat.size, _BLOCK):
+        sizes = np.abs(flat[start : start + _BLOCK])
+        least = sizes.min()
+        smallest = min(smallest, least or sizes.min(where=sizes > 0, initial=smallest))
+    shift = 53 - int(np.frexp(smallest)[1])  # No value has a bit below the smallest one's last.
+    if shift + int(np.frexp(largest)[1]) > MAX_BITS or shift > MAX_BITS:
+        return None
+    return Points(Planes((values,), shift), 1 << shift, "binary")

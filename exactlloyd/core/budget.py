@@ -1,0 +1,31 @@
+"""Time limits and progress, for work that can take long."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from exactlloyd.core.errors import InvalidInput, quoted
+
+Progress = Callable[[str], None]
+"""Receives one short line about the work so far."""
+
+
+class Budget:
+    """A deadline. Running out makes a result undecided; it never changes a decided one."""
+
+    def __init__(self, seconds: float | None, progress: Progress | None = None) -> None:
+        if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
+            raise InvalidInput(f"budget: {quoted(seconds)} will not do; give 0 or more seconds")
+        self._deadline = float("inf") if seconds is None else monotonic() + seconds
+        self._progress = progress
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._deadline - monotonic())
+
+    @property
+    def spent(self) -> bool:
+        return monotonic() >= self._deadline
+
+    def report(self, line: str) -> None:
+        if self._progress is not None:
+            self._progress(line)

@@ -1,0 +1,38 @@
+"""The two things that raise. A false claim is a result, and is returned."""
+
+from collections.abc import Collection
+
+
+class InvalidInput(ValueError):
+    """The input cannot be used. The message is one line: the place, the value and the fix."""
+
+
+class CheckFailed(RuntimeError):
+    """The checker rejected a run that a theorem vouches for: a bug in exactlloyd."""
+
+
+def quoted(value: object, width: int = 40) -> str:
+    """A user's value, short enough and flat enough for a one-line message."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # Too many digits, or nested too deeply, to print.
+        return f"a huge {type(value).__name__}"
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def one_of(setting: str, value: object, choices: Collection[str]) -> str:
+    """The choice that `value` names, in any letter case."""
+    if isinstance(value, str) and (name := value.strip().lower()) in choices:
+        return name
+    raise InvalidInput(f"{setting}: {quoted(value)} is unknown; use one of {', '.join(choices)}")
+
+
+def whole_number(setting: str, value: object, least: int = 0, most: int | None = None) -> int:
+    """`value` as an int within its range."""
+    if not isinstance(value, bool) and hasattr(value, "__index__"):
+        number: int = value.__index__()
+        if least <= number and (most is None or number <= most):
+            return number
+    span = f"of at least {least}" if most is None else f"from {least} to {most}"
+    raise InvalidInput(f"{setting}: {quoted(value)} will not do; give a whole number {span}")

@@ -1,0 +1,41 @@
+"""The two readings of a float: the decimal that was typed, or its exact binary value."""
+
+from fractions import Fraction
+from typing import Any
+
+READINGS = ("decimal", "binary")
+
+SHORT_DIGITS = {8: 15, 4: 6, 2: 3}
+"""By size in bytes: every decimal of this many digits survives a trip through the float."""
+
+
+def is_float(value: object) -> bool:
+    """True for Python's and numpy's floats."""
+    return isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f"
+
+
+def _shortest(value: Any) -> str:
+    return float.__repr__(value) if isinstance(value, float) else str(value)
+
+
+def short_decimal(value: Any) -> Fraction | None:
+    """The short decimal whose float this is, if there is one."""
+    text = _shortest(value)
+    significant = text.partition("e")[0].replace(".", "").strip("-0")
+    most = SHORT_DIGITS.get(getattr(value, "itemsize", 8), 15)
+    return Fraction(text) if len(significant) <= most else None
+
+
+def read_floats(values: list[Any], reading: str | None) -> tuple[list[Fraction], str]:
+    """Finite floats under one reading, and its name. None chooses by the values."""
+    if reading == "decimal":
+        return [Fraction(_shortest(x)) for x in values], reading
+    if reading is None:
+        decimals = []
+        for x in values:
+            if (decimal := short_decimal(x)) is None:
+                break
+            decimals.append(decimal)
+        else:
+            return decimals, "decimal"
+    return [Fraction(*x.as_integer_ratio()) for x in values], "binary"

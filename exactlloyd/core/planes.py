@@ -1,0 +1,77 @@
+"""Large tables of exact integers, held as sums of float64 arrays.
+
+Most data needs one array, or plane. Integers of more than 53 bits take a few. The floats are only
+containers.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+MAX_BITS = 300
+"""Integers up to this length can be multiplied in threes without leaving the range of floats."""
+
+
+@dataclass(frozen=True, eq=False)
+class Planes:
+    """The integers (Σ arrays)·2^shift. Each array alone, times 2^shift, is also whole.
+
+    There are at most 8 arrays, and they hardly cancel: their sizes add up to at most twice the
+    size of their sum.
+    """
+
+    arrays: tuple[Floats, ...]
+    shift: int = 0
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> "Planes | None":
+        rest = np.array(rows, dtype=object)
+        if int(max(rest.max(), -rest.min())).bit_length() > MAX_BITS:
+            return None
+        arrays = [rest.astype(np.float64)]
+        while np.abs(arrays[-1]).max() >= 2**53:
+            rest = rest - _whole(arrays[-1])
+            arrays.append(rest.astype(np.float64))
+        return cls(tuple(arrays))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        n, d = self.arrays[0].shape
+        return n, d
+
+    @cached_property
+    def rounded(self) -> Floats:
+        """Σ arrays: exact for one array, and else within a relative 2⁻⁴⁹."""
+        return sum(self.arrays[1:], self.arrays[0])
+
+    def rows(self, indices: list[int] | slice = slice(None)) -> list[tuple[int, ...]]:
+        first, *others = (_whole(np.ldexp(array[indices], self.shift)) for array in self.arrays)
+        return list(map(tuple, sum(others, first).tolist()))
+
+
+def _whole(array: Floats) -> NDArray[np.object_]:
+    """Whole floats as Python ints."""
+    if np.abs(array).max(initial=0) < 2**63:
+        return array.astype(np.int64).astype(object)
+    whole: NDArray[np.object_] = np.frompyfunc(int, 1, 1)(array)
+    return whole
+
+
+def two_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """The rounded product and its exact error (Dekker), barring overflow and underflow."""
+    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
+    product = a * b
+    error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+    return product, error
+
+
+def _halves(a: Floats) -> tuple[Floats, Floats]:
+    """Two floats of at most 26 bits each that add up to a (Veltkamp)."""
+    spread = a * (2.0**27 + 1)
+    high = spread - (spread - a)
+    return high, a - high

@@ -1,0 +1,114 @@
+"""Points as integers over one common denominator.
+
+Callers see Fractions. The loop works on the same rationals as "grid" integers, each a
+coordinate times `scale`, because ints are some twenty times faster.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import gcd, lcm
+from typing import TYPE_CHECKING, Any, overload
+
+from exactlloyd.core.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from exactlloyd.core.planes import Planes
+
+Point = tuple[Fraction, ...]
+Row = tuple[int, ...]
+"""A point times `scale`."""
+Centre = tuple[Row, int]
+"""Any rational place, times `scale`: numerators and their one denominator, in lowest terms."""
+
+MAX_GRID_BITS = 2**32
+"""The limit on the common denominator's length times the number of coordinates."""
+
+
+def lowest_terms(numerators: Row, denominator: int) -> Centre:
+    common = gcd(denominator, *numerators)
+    if common == 1:
+        return numerators, denominator
+    return tuple([v // common for v in numerators]), denominator // common
+
+
+class Points(Sequence[Point]):
+    """n points of d coordinates, held as rows of ints or, when they are many, as float arrays.
+
+    `floats` records how floats were read: "decimal", "binary", or None if there were none.
+    """
+
+    def __init__(
+        self, values: "list[Row] | Planes", scale: int = 1, floats: str | None = None
+    ) -> None:
+        self.scale, self.floats, self._values = scale, floats, values
+        self.n, self.d = (len(values), len(values[0])) if isinstance(values, list) else values.shape
+
+    @classmethod
+    def of(cls, points: Sequence[Sequence[Fraction | int]], floats: str | None = None) -> "Points":
+        """From rationals that are known to form a table."""
+        scale, most = 1, MAX_GRID_BITS // (len(points) * len(points[0]))
+        for denominator in {x.denominator for point in points for x in point}:
+            scale = lcm(scale, denominator)
+            if scale.bit_length() > most:
+                raise InvalidInput(
+                    "the values have too many different denominators to hold exactly; "
+                    "round them to a fixed number of decimals"
+                )
+        rows = [tuple([x.numerator * (scale // x.denominator) for x in point]) for point in points]
+        return cls(rows, scale, floats)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self._values if isinstance(self._values, list) else self._values.rows()
+
+    @cached_property
+    def planes(self) -> "Planes | None":
+        """The grid integers as exact float arrays; None if floats cannot hold them."""
+        from exactlloyd.core.planes import Planes
+
+        return Planes.of(self._values) if isinstance(self._values, list) else self._values
+
+    def rows_at(self, indices: Iterable[int]) -> list[Row]:
+        """Some rows, without converting a whole array."""
+        if isinstance(self._values, list):
+            return [self._values[i] for i in indices]
+        return self._values.rows(list(indices))
+
+    def extremes(self) -> tuple[float, float]:
+        """Two numbers with the signs of the least and the greatest coordinate."""
+        if isinstance(self._values, list):
+            return min(map(min, self._values)), max(map(max, self._values))
+        total = self._values.rounded
+        return total.min(), total.max()
+
+    def to_grid(self, point: Sequence[Fraction]) -> Centre:
+        denominator = lcm(*[x.denominator for x in point])
+        factor = denominator * self.scale
+        numerators = tuple([x.numerator * (factor // x.denominator) for x in point])
+        return lowest_terms(numerators, denominator)
+
+    def from_grid(self, centre: Centre) -> Point:
+        numerators, denominator = centre
+        return tuple([Fraction(v, denominator * self.scale) for v in numerators])
+
+    def __len__(self) -> int:
+        return self.n
+
+    @overload
+    def __getitem__(self, index: int) -> Point: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Point, ...]: ...
+    def __getitem__(self, index: int | slice) -> Point | tuple[Point, ...]:
+        if isinstance(index, slice):
+            return tuple(self.from_grid((row, 1)) for row in self.rows_at(range(self.n)[index]))
+        return self.from_grid((self.rows_at([index])[0], 1))
+
+    def __iter__(self) -> Iterator[Point]:
+        return (self.from_grid((row, 1)) for row in self.rows)
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<{self.n} exact points in {self.d} dimensions>"

@@ -1,0 +1,37 @@
+"""A problem: points, a start and rules, all validated."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from exactlloyd.core.points import Point, Points
+from exactlloyd.core.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """What a run starts from. `engine.api.pose` makes one from a caller's values.
+
+    With both `centres` and `labels`, the run goes on from that state as it stands.
+    """
+
+    points: Points
+    k: int
+    centres: tuple[Point, ...] | None = None
+    labels: tuple[int, ...] | None = None
+    rules: Rules = field(default_factory=Rules)
+    weights: Points | None = None
+    names: tuple[str, ...] | None = None
+    floats: str | None = None
+    """How floats were read: "decimal", "binary", or None if there were none."""
+
+    @property
+    def start(self) -> str:
+        """One of "centres", "labels" and "state"."""
+        return "labels" if self.centres is None else "centres" if self.labels is None else "state"
+
+    def weight(self, i: int) -> Fraction:
+        return Fraction(1) if self.weights is None else self.weights[i][0]
+
+    def name(self, i: int) -> str:
+        """What people call point i."""
+        return f"x{i + 1}" if self.names is None else self.names[i]

@@ -1,0 +1,98 @@
+"""A rule set is a value. The defaults are the lecture notes' rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from exactlloyd.core.errors import one_of, whole_number
+
+TieRule = Callable[[tuple[int, ...], int | None], int]
+"""Given the nearest centres in increasing order and the old label (None at the start), picks one."""
+
+
+def _keep(nearest: tuple[int, ...], old: int | None) -> int:
+    return old if old is not None and old in nearest else nearest[0]
+
+
+def _lowest(nearest: tuple[int, ...], old: int | None) -> int:
+    return nearest[0]
+
+
+def _highest(nearest: tuple[int, ...], old: int | None) -> int:
+    return nearest[-1]
+
+
+def _switch(nearest: tuple[int, ...], old: int | None) -> int:
+    return nearest[(nearest.index(old) + 1) % len(nearest)] if old in nearest else nearest[0]
+
+
+TIES: dict[str, TieRule] = {
+    "keep": _keep,
+    "lowest": _lowest,
+    "highest": _highest,
+    "switch": _switch,
+}
+EMPTIES = ("keep", "zero", "farthest", "split", "random")
+DISTANCES = ("sqeuclidean", "euclidean", "manhattan")
+UPDATES = {"mean": "sqeuclidean", "median": "manhattan", "medoid": "euclidean"}
+"""Each update, and the distance that goes with it by default."""
+STOPS = ("labels", "centres", "loss")
+MAX_DECIMALS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """Everything that decides a run besides its points and its start. `Rules.of` validates."""
+
+    tie: str | TieRule = "keep"
+    empty: str = "keep"
+    distance: str = "sqeuclidean"
+    """What "nearest" means."""
+    update: str = "mean"
+    loss: str = "sqeuclidean"
+    """The distance that J and F add up."""
+    stop: str = "labels"
+    max_rounds: int | None = None
+    round_centres: int | None = None
+    """Round each updated centre to this many decimals, halves upward."""
+    seed: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        tie: Any = "keep",
+        empty: Any = "keep",
+        distance: Any = None,
+        update: Any = "mean",
+        loss: Any = None,
+        stop: Any = "labels",
+        max_rounds: Any = None,
+        round_centres: Any = None,
+        seed: Any = None,
+    ) -> "Rules":
+        update = one_of("update", update, UPDATES)
+        distance = UPDATES[update] if distance is None else one_of("distance", distance, DISTANCES)
+        if max_rounds is not None:
+            max_rounds = whole_number("max_rounds", max_rounds)
+        if round_centres is not None:
+            round_centres = whole_number("round_centres", round_centres, most=MAX_DECIMALS)
+        return cls(
+            tie if callable(tie) else one_of("tie", tie, TIES),
+            one_of("empty", empty, EMPTIES),
+            distance,
+            update,
+            distance if loss is None else one_of("loss", loss, DISTANCES),
+            one_of("stop", "centres" if stop == "centers" else stop, STOPS),
+            max_rounds,
+            round_centres,
+            0 if seed is None else whole_number("seed", seed, most=2**256),
+        )
+
+    @property
+    def tie_name(self) -> str:
+        return self.tie if isinstance(self.tie, str) else "function"
+
+    @property
+    def objective(self) -> str:
+        """The distance whose sum the update minimises, and so the one that W adds up."""
+        return self.distance if self.update == "medoid" else UPDATES[self.update]

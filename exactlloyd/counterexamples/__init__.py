@@ -1,0 +1,1 @@
+"""Searching for inputs on which a property of the loop fails."""

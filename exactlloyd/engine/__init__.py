@@ -1,0 +1,1 @@
+"""The one alternating loop, its starts and its records."""

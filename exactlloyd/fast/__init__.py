@@ -1,0 +1,1 @@
+"""Floats with proven error bounds. They answer or decline, and never see a tie rule."""

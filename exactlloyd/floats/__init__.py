@@ -1,0 +1,1 @@
+"""Auditing floating-point results, and the scikit-learn estimator."""

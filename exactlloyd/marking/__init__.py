@@ -1,0 +1,1 @@
+"""Setting exercises, and marking answers, classes and code."""

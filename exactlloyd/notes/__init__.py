@@ -1,0 +1,1 @@
+"""Checking and updating the numbers in lecture notes."""

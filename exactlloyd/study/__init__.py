@@ -1,0 +1,1 @@
+"""Questions about a problem beyond one run: best centres, branches, optima."""
