@@ -3,3 +3,8 @@ from .core.errors import InvalidInput as InvalidInput
 from .core.rationals import to_sympy as to_sympy
 from .core.roots import RootSum as RootSum
 from .core.roots import sqrt as sqrt
+from .engine.api import run as run
+from .engine.certificates import Verdict as Verdict
+from .engine.certificates import verify as verify
+from .engine.records import Round as Round
+from .engine.records import Run as Run

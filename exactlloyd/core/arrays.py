@@ -106,8 +106,8 @@ def decimal_points(
     if np.abs(rounded).max() < 2**53:
         return Points(Planes((rounded,)), 10**common, floats)
     low = np.fmod(mantissas, 1 << 11)  # Leaves at most 53 bits, and keeps the sign.
-    arrays = two_product((mantissas - low).astype(np.float64), tens)
-    arrays += two_product(low.astype(np.float64), tens)
+    halves = (mantissas - low).astype(np.float64), low.astype(np.float64)
+    arrays = (array for half in halves for array in two_product(half, tens))
     planes = Planes(tuple(np.ascontiguousarray(array) for array in arrays if array.any()))
     return Points(planes, 10**common, floats)
 

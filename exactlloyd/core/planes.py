@@ -58,8 +58,7 @@ def _whole(array: Floats) -> NDArray[np.object_]:
     """Whole floats as Python ints."""
     if np.abs(array).max(initial=0) < 2**63:
         return array.astype(np.int64).astype(object)
-    whole: NDArray[np.object_] = np.frompyfunc(int, 1, 1)(array)
-    return whole
+    return np.asarray(np.frompyfunc(int, 1, 1)(array))
 
 
 def two_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:

@@ -5,17 +5,18 @@ linearly independent over the rationals, so a sum with one term a class is zero 
 no terms. Any other sum is separated from zero by a fine enough enclosure.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, gcd, isqrt
 from numbers import Rational
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rationals import digits, exact_text, rational, to_sympy
 
-Exact: TypeAlias = "Fraction | RootSum"
 Term = tuple[int, Fraction]  # (a, q) stands for q·√a
 
 MAX_DIVISOR_ROOTS = 6
@@ -73,12 +74,12 @@ def sqrt(value: object) -> Exact:
     return root_sum([(square.numerator * square.denominator, Fraction(1, square.denominator))])
 
 
-def terms_of(value: "Exact | int") -> tuple[Term, ...]:
+def terms_of(value: Exact | int) -> tuple[Term, ...]:
     """The pairs (a, q) of Σ q·√a, for rationals too."""
     return value.terms if isinstance(value, RootSum) else ((1, rational(value, "value")),)
 
 
-def exact_sum(values: "Iterable[Exact | int]") -> Exact:
+def exact_sum(values: Iterable[Exact | int]) -> Exact:
     """The sum, in time linear in the number of terms."""
     return root_sum(term for value in values for term in terms_of(value))
 
@@ -109,7 +110,7 @@ class RootSum:
             yield self.enclosure(bits)
             bits *= 2
 
-    def _compare(self, other: "Exact | int") -> int:
+    def _compare(self, other: Exact | int) -> int:
         gap = self - other
         if isinstance(gap, Fraction):
             return (gap > 0) - (gap < 0)
@@ -122,37 +123,37 @@ class RootSum:
         """Correctly rounded."""
         return next(float(low) for low, high in self._narrowing() if float(low) == float(high))
 
-    def __add__(self, other: "Exact | int") -> Exact:
+    def __add__(self, other: Exact | int) -> Exact:
         return exact_sum((self, other)) if _is_exact(other) else NotImplemented
 
     __radd__ = __add__
 
-    def __neg__(self) -> "RootSum":
+    def __neg__(self) -> RootSum:
         return RootSum(tuple((a, -q) for a, q in self.terms))
 
-    def __pos__(self) -> "RootSum":
+    def __pos__(self) -> RootSum:
         return self
 
-    def __abs__(self) -> "RootSum":
+    def __abs__(self) -> RootSum:
         return -self if self < 0 else self
 
-    def __sub__(self, other: "Exact | int") -> Exact:
+    def __sub__(self, other: Exact | int) -> Exact:
         return self + -other if _is_exact(other) else NotImplemented
 
-    def __rsub__(self, other: "Exact | int") -> Exact:
+    def __rsub__(self, other: Exact | int) -> Exact:
         return -self + other if _is_exact(other) else NotImplemented
 
-    def __mul__(self, other: "Exact | int") -> Exact:
+    def __mul__(self, other: Exact | int) -> Exact:
         if not _is_exact(other):
             return NotImplemented
         return root_sum((a * b, p * q) for a, p in self.terms for b, q in terms_of(other))
 
     __rmul__ = __mul__
 
-    def __truediv__(self, other: "Exact | int") -> Exact:
+    def __truediv__(self, other: Exact | int) -> Exact:
         return self * (Fraction(1) / other) if _is_exact(other) else NotImplemented
 
-    def __rtruediv__(self, other: "Exact | int") -> Exact:
+    def __rtruediv__(self, other: Exact | int) -> Exact:
         """Clear the denominator by conjugates, one independent root at a time."""
         if not _is_exact(other):
             return NotImplemented
@@ -167,7 +168,7 @@ class RootSum:
             top, bottom = top * conjugate, bottom * conjugate
         return top * (1 / bottom)
 
-    def _conjugate(self) -> "RootSum":
+    def _conjugate(self) -> RootSum:
         """Negate √g, for a non-square g that occurs in each radicand only as a whole power."""
         radicands = [a for a, _ in self.terms]
         factors = _coprime_base(radicands)
@@ -194,16 +195,16 @@ class RootSum:
     def __hash__(self) -> int:
         return hash(floor(self * 2**32))
 
-    def __lt__(self, other: "Exact | int") -> bool:
+    def __lt__(self, other: Exact | int) -> bool:
         return self._compare(other) < 0
 
-    def __le__(self, other: "Exact | int") -> bool:
+    def __le__(self, other: Exact | int) -> bool:
         return self._compare(other) <= 0
 
-    def __gt__(self, other: "Exact | int") -> bool:
+    def __gt__(self, other: Exact | int) -> bool:
         return self._compare(other) > 0
 
-    def __ge__(self, other: "Exact | int") -> bool:
+    def __ge__(self, other: Exact | int) -> bool:
         return self._compare(other) >= 0
 
     def spelled(self, root: str, times: str = "") -> str:
@@ -226,6 +227,9 @@ class RootSum:
         import sympy
 
         return sympy.Add(*(to_sympy(q) * sympy.sqrt(a) for a, q in self.terms))
+
+
+Exact = Fraction | RootSum
 
 
 def _multiplicity(factor: int, number: int) -> int:

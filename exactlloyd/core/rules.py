@@ -7,7 +7,7 @@ from typing import Any
 from exactlloyd.core.errors import one_of, whole_number
 
 TieRule = Callable[[tuple[int, ...], int | None], int]
-"""Given the nearest centres in increasing order and the old label (None at the start), picks one."""
+"""Picks a label, given the nearest centres in order and the old label (None at the start)."""
 
 
 def _keep(nearest: tuple[int, ...], old: int | None) -> int:

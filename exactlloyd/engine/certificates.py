@@ -1,0 +1,97 @@
+"""Writing a run as a certificate, and asking the checker about one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from exactlloyd import checker
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.points import Point
+from exactlloyd.core.rationals import exact_text
+from exactlloyd.core.rules import Rules
+from exactlloyd.engine.records import Finding, Round, Run
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Whether a certificate is a true run. A true run may still report failed invariants."""
+
+    status: str
+    """One of "holds", "fails" and "undecided"."""
+    reason: str
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def violations(self) -> tuple[str, ...]:
+        return tuple(sorted({finding.invariant for finding in self.findings}))
+
+    def __bool__(self) -> bool:
+        return self.status == "holds"
+
+
+def verify(certificate: Any) -> Verdict:
+    """Replay a certificate, given as plain data or as the bytes of its JSON, in full."""
+    try:
+        data = checker.load(certificate) if isinstance(certificate, bytes) else certificate
+        status, reason, findings = checker.verify(data)
+    except checker.Unreadable as error:
+        raise InvalidInput(
+            f"the certificate cannot be read: {error}; save it again from the run"
+        ) from None
+    return Verdict(status, reason, tuple(Finding(*finding) for finding in findings))
+
+
+def declared(rules: Rules) -> dict[str, Any]:
+    """The rules as the checker reads them."""
+    named: dict[str, Any] = {
+        "tie": rules.tie_name,
+        "empty": rules.empty,
+        "distance": rules.distance,
+        "update": rules.update,
+        "loss": rules.loss,
+        "stop": rules.stop,
+    }
+    if rules.max_rounds is not None:
+        named["max_rounds"] = rules.max_rounds
+    if rules.round_centres is not None:
+        named["round_centres"] = rules.round_centres
+    if rules.empty == "random":
+        named["seed"] = rules.seed
+    return named
+
+
+def certificate(run: Run) -> dict[str, Any]:
+    problem = run.problem
+    weights = (
+        {} if problem.weights is None else {"weights": [w for (w,) in _table(problem.weights)]}
+    )
+    return {
+        "format": checker.FORMAT,
+        "version": checker.VERSION,
+        "points": _table(problem.points),
+        **weights,
+        "k": problem.k,
+        "rules": declared(problem.rules),
+        "start": problem.start,
+        "rounds": [_step(step) for step in run.rounds],
+        "outcome": run.outcome,
+        "labels": list(run.labels),
+        "violations": list(run.violations),
+    }
+
+
+def _table(points: Iterable[Point]) -> list[list[str]]:
+    return [[exact_text(x) for x in point] for point in points]
+
+
+def _step(step: Round) -> dict[str, Any]:
+    losses = {"held_loss": step.held_loss, "loss": step.loss, "W": step.W}
+    if step.number:
+        change: dict[str, Any] = {"moves": [[move.point, move.new] for move in step.moves]}
+    else:
+        change = {"labels": list(step.labels)}
+    return {
+        "centres": step.centres and _table(step.centres),
+        **change,
+        **{name: None if loss is None else exact_text(loss) for name, loss in losses.items()},
+    }

@@ -1,0 +1,105 @@
+"""The one alternating loop."""
+
+from collections.abc import Sequence
+
+from exactlloyd.core.budget import Progress
+from exactlloyd.core.points import Centre
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.roots import Exact
+from exactlloyd.engine.clusters import Clusters
+from exactlloyd.engine.monitor import Monitor
+from exactlloyd.engine.paths import clusters_for
+from exactlloyd.engine.records import Round, Run, Tie
+from exactlloyd.engine.updates import next_centres, refresh
+
+
+def solve(
+    problem: Problem,
+    check: str = "auto",
+    fast: bool | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Run a posed problem to its end, with the checker watching each round."""
+    rules = problem.rules
+    clusters = clusters_for(problem, fast, progress)
+    monitor = Monitor(clusters, check)
+    best: list[Centre | None] = [None] * problem.k
+    rounds = [_start(clusters, best)]
+    monitor.watch(rounds[0], weighty=False)
+    seen = {rounds[0].grid_centres: [rounds[0]]}
+
+    while len(rounds) - 1 != rules.max_rounds:
+        last = rounds[-1]
+        step, weighty = _advance(clusters, best, last)
+        rounds.append(step)
+        monitor.watch(step, weighty)
+        if progress:
+            progress(f"round {step.number}: {len(step.moves):,} moved")
+        if _stops(last, step):
+            fixed = not step.moves and not _may_still_jump(clusters)
+            return monitor.close(rounds, "fixed-point" if fixed else "stopped", None)
+        alike = seen.setdefault(step.grid_centres, [])
+        for earlier in alike:
+            if earlier.labels == step.labels:
+                return monitor.close(rounds, "cycle", earlier.number)
+        alike.append(step)
+    return monitor.close(rounds, "stopped", None)
+
+
+def _start(clusters: Clusters, best: list[Centre | None]) -> Round:
+    problem = clusters.problem
+    centres = (
+        None if problem.centres is None else tuple(map(problem.points.to_grid, problem.centres))
+    )
+    ties: Sequence[Tie] = ()
+    if problem.labels is not None:
+        clusters.relabel(range(problem.points.n), problem.labels)
+    elif centres is not None:
+        ties = clusters.reassign(centres)
+    labels = clusters.close_round().labels
+    refresh(best, clusters)
+    loss = None if centres is None else clusters.loss(centres, problem.rules.loss)
+    W = clusters.loss(best, problem.rules.objective)
+    return Round(problem, 0, centres, labels, None, loss, W, (), ties)
+
+
+def _advance(clusters: Clusters, best: list[Centre | None], last: Round) -> tuple[Round, bool]:
+    """The next round, and whether a point of positive weight moved in it."""
+    rules, number = clusters.problem.rules, last.number + 1
+    empties = tuple([j for j, centre in enumerate(best) if centre is None])
+
+    centres, relabelled = next_centres(clusters, best, last.grid_centres, number)
+    at_best = rules.loss == rules.objective and rules.round_centres is None and not relabelled
+    held = last.W if at_best else clusters.loss(centres, rules.loss)
+
+    ties = clusters.reassign(centres)
+    labels, moves, weighty = clusters.close_round()
+    loss = clusters.loss(centres, rules.loss) if weighty or relabelled else held
+
+    refresh(best, clusters)
+    W = clusters.loss(best, rules.objective) if weighty else last.W
+    step = Round(
+        clusters.problem, number, centres, labels, held, loss, W, moves, ties, empties, relabelled
+    )
+    return step, weighty
+
+
+def _stops(last: Round, step: Round) -> bool:
+    rules = step.problem.rules
+    if rules.stop == "labels":
+        return not step.moves
+    if rules.stop == "centres":
+        return step.grid_centres == last.grid_centres
+    before: Exact | None = last.loss
+    if before is None:  # A start from labels has no F to fall from.
+        before = last.W if rules.loss == rules.objective else step.held_loss
+    assert before is not None
+    assert step.loss is not None
+    return not step.loss < before
+
+
+def _may_still_jump(clusters: Clusters) -> bool:
+    """Whether a later draw could send a centre that is still empty somewhere else."""
+    if clusters.problem.rules.empty != "random" or all(clusters.sizes):
+        return False
+    return len(set(clusters.points.rows_at(clusters.counted))) > 1

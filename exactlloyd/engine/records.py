@@ -1,0 +1,168 @@
+"""What a run leaves behind. Indices count from 0."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from exactlloyd.core.distances import distance_between
+from exactlloyd.core.errors import one_of
+from exactlloyd.core.points import Centre, Point, Points
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rationals import decimal_text, exact_text
+from exactlloyd.core.roots import Exact
+from exactlloyd.core.rules import DISTANCES, Rules
+
+
+class Move(NamedTuple):
+    point: int
+    old: int
+    new: int
+
+
+class Tie(NamedTuple):
+    point: int
+    nearest: tuple[int, ...]
+
+
+class Finding(NamedTuple):
+    """An invariant of the termination proof that failed in a round."""
+
+    round: int
+    invariant: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Round:
+    """An update and the reassignment after it. Round 0 is the start."""
+
+    problem: Problem
+    number: int
+    grid_centres: tuple[Centre, ...] | None
+    labels: Sequence[int]
+    """After reassignment."""
+    held_loss: Exact | None
+    """J: the old labels about the new centres."""
+    loss: Exact | None
+    """F: the new labels about the new centres."""
+    W: Exact
+    """The new labels about their own best centres, in the loss that the update minimises."""
+    moves: Sequence[Move] = ()
+    ties: Sequence[Tie] = ()
+    empties: tuple[int, ...] = ()
+    """The clusters that were empty at this round's update."""
+    relabelled: tuple[Move, ...] = ()
+    """What the empty rule relabelled before J was taken."""
+
+    @cached_property
+    def centres(self) -> tuple[Point, ...] | None:
+        if self.grid_centres is None:
+            return None
+        return tuple(map(self.problem.points.from_grid, self.grid_centres))
+
+    @property
+    def moved(self) -> tuple[int, ...]:
+        """The points whose label changed."""
+        return tuple(move.point for move in self.moves)
+
+    @cached_property
+    def groups(self) -> tuple[tuple[int, ...], ...]:
+        """Each cluster's points, after reassignment."""
+        groups: list[list[int]] = [[] for _ in range(self.problem.k)]
+        for i, label in enumerate(self.labels):
+            groups[label].append(i)
+        return tuple(map(tuple, groups))
+
+    def distances(self, distance: str | None = None) -> tuple[tuple[Exact, ...], ...]:
+        """A row for each point, a column for each centre; by default in the run's distance."""
+        name = one_of("distance", distance or self.problem.rules.distance, DISTANCES)
+        centres = self.centres or ()
+        return tuple(
+            tuple(distance_between(x, c, name) for c in centres) for x in self.problem.points
+        )
+
+    def __repr__(self) -> str:
+        losses = ", ".join(
+            f"{n}={exact_text(getattr(self, n))}" for n in ("held_loss", "loss", "W")
+        )
+        return f"Round({self.number}, {losses}, {len(self.moves)} moved, {len(self.ties)} tied)"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """Every round of one run, and what the checker found."""
+
+    problem: Problem
+    rounds: tuple[Round, ...]
+    outcome: str
+    """One of "fixed-point", "cycle" and "stopped"."""
+    check: str
+    """The level that ran: "full", "sums", or "losses" where sums do not determine the loss."""
+    checked: tuple[str, ...] = ()
+    """The invariants that were checked."""
+    guaranteed: frozenset[str] = field(default_factory=frozenset)
+    """The invariants that a theorem promises under these rules."""
+    findings: tuple[Finding, ...] = ()
+    cycle_start: int | None = None
+    """In a cycle, the round whose state the last round repeats."""
+
+    @property
+    def violations(self) -> tuple[str, ...]:
+        return tuple(sorted({finding.invariant for finding in self.findings}))
+
+    @property
+    def points(self) -> Points:
+        return self.problem.points
+
+    @property
+    def rules(self) -> Rules:
+        return self.problem.rules
+
+    @property
+    def floats(self) -> str | None:
+        return self.problem.floats
+
+    @property
+    def centres(self) -> tuple[Point, ...]:
+        assert self.rounds[-1].centres is not None  # `pose` gives a start from labels a round.
+        return self.rounds[-1].centres
+
+    @property
+    def labels(self) -> Sequence[int]:
+        return self.rounds[-1].labels
+
+    @property
+    def groups(self) -> tuple[tuple[int, ...], ...]:
+        return self.rounds[-1].groups
+
+    @property
+    def loss(self) -> Exact:
+        assert self.rounds[-1].loss is not None
+        return self.rounds[-1].loss
+
+    @property
+    def round_count(self) -> int:
+        """The number of updates."""
+        return len(self.rounds) - 1
+
+    @property
+    def iterations(self) -> int:
+        """The number of assignments, the start's included: the total that most courses give."""
+        return len(self.rounds)
+
+    def certificate(self) -> dict[str, Any]:
+        """Plain data from which the checker can replay the run."""
+        from exactlloyd.engine.certificates import certificate
+
+        return certificate(self)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Run: {self.outcome} after {self.round_count} rounds, n={self.points.n}, "
+            f"k={self.problem.k}, loss≈{decimal_text(self.loss, 6)}, check={self.check}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from exactlloyd.render.notebook import run_html
+
+        return run_html(self)

@@ -1,0 +1,80 @@
+"""The update step: each cluster's best centre, then the rule for empty clusters."""
+
+from collections.abc import Sequence
+
+from exactlloyd.core.draws import draw_below
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.points import Centre, lowest_terms
+from exactlloyd.engine.clusters import Clusters
+from exactlloyd.engine.medoids import medoid_indices
+from exactlloyd.engine.records import Move
+
+
+def best_centre(clusters: Clusters, j: int) -> Centre | None:
+    """Cluster j's mean, median or medoid; None if it is empty."""
+    rules = clusters.problem.rules
+    if not clusters.sizes[j]:
+        return None
+    if rules.update == "mean":
+        return clusters.mean(j)
+    if rules.update == "median":
+        return clusters.median(j)
+    members = clusters.members(j)
+    rows = clusters.points.rows_at(members)
+    return rows[medoid_indices(rows, clusters.weights_at(members), rules.distance)[0]], 1
+
+
+def refresh(best: list[Centre | None], clusters: Clusters) -> None:
+    """Bring the best centres up to date, for the clusters whose members changed."""
+    for j in clusters.touched:
+        best[j] = best_centre(clusters, j)
+    clusters.touched.clear()
+
+
+def next_centres(
+    clusters: Clusters, best: Sequence[Centre | None], old: Sequence[Centre] | None, number: int
+) -> tuple[tuple[Centre, ...], tuple[Move, ...]]:
+    """The centres of round `number`, and any points that the empty rule relabelled."""
+    rules, points = clusters.problem.rules, clusters.points
+    centres = list(best) if rules.round_centres is None else [_rounded(clusters, c) for c in best]
+    relabelled: list[Move] = []
+    for j in [j for j, centre in enumerate(centres) if centre is None]:
+        if rules.empty == "zero":
+            centres[j] = (0,) * points.d, 1
+        elif rules.empty == "random":
+            draw = draw_below(f"{rules.seed} empty {number} {j}", len(clusters.counted))
+            centres[j] = points.rows_at([clusters.counted[draw]])[0], 1
+        elif rules.empty == "farthest":
+            centres[j] = points.rows_at([clusters.farthest([c for c in centres if c])])[0], 1
+        elif rules.empty == "split" and (moves := _split_largest(clusters, j)):
+            relabelled += moves
+            for half in (moves[0].old, j):
+                centres[half] = _rounded(clusters, best_centre(clusters, half))
+        elif old is not None:
+            centres[j] = old[j]
+        else:
+            raise InvalidInput(
+                f"labels: no point of positive weight has label {j}, so that cluster has no "
+                f"centre to keep; number the clusters from 0 without gaps, or set empty to "
+                f"zero or farthest"
+            )
+    return tuple([centre for centre in centres if centre]), tuple(relabelled)
+
+
+def _rounded(clusters: Clusters, centre: Centre | None) -> Centre | None:
+    decimals, scale = clusters.problem.rules.round_centres, clusters.points.scale
+    if centre is None or decimals is None:
+        return centre
+    ten, unit = 10**decimals, centre[1] * scale
+    return lowest_terms(tuple((2 * ten * v + unit) // (2 * unit) * scale for v in centre[0]), ten)
+
+
+def _split_largest(clusters: Clusters, empty: int) -> list[Move]:
+    """Hand the later half of the largest cluster, in coordinate order, to the empty one."""
+    counts = clusters.counts()
+    largest = counts.index(max(counts))
+    members = clusters.members(largest)
+    ordered = sorted(zip(clusters.points.rows_at(members), members, strict=True))
+    leaving = sorted(i for _, i in ordered[(len(members) + 1) // 2 :])
+    clusters.relabel(leaving, [empty] * len(leaving))
+    return [Move(i, largest, empty) for i in leaving]
