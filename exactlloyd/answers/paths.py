@@ -42,8 +42,7 @@ def parse_path(path: str) -> tuple[Step, ...]:
         if match["index"]:
             steps.append(int(match["index"]))
         else:
-            name = match["name"].lower().replace("center", "centre")
-            steps.append(Name(name, _arguments(match["arguments"] or "", path)))
+            steps.append(Name(match["name"], _arguments(match["arguments"] or "", path)))
     if at < len(text) or not steps:
         raise InvalidInput(
             f"{quoted(path)} is not a path from character {at + 1} on; "

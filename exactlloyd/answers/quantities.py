@@ -129,7 +129,7 @@ def take_step(kind: str, value: Any, step: Step) -> tuple[str, Any]:
     if kind not in SCOPES:
         fix = "give an index first, as in [0]" if _is_scope(kind) else "end the path before it"
         raise InvalidInput(f"no name can come here; {fix}")
-    entry, subject = _entry(kind, value, ALIASES.get(step.name, step.name))
+    entry, subject = _entry(kind, value, usual_name(step.name))
     if step.arguments and not entry.takes:
         raise InvalidInput("this takes no arguments; drop the brackets")
     if not step.arguments and entry.takes[:1] not in ("", "["):
@@ -138,6 +138,12 @@ def take_step(kind: str, value: Any, step: Step) -> tuple[str, Any]:
     if found is None:
         raise InvalidInput("there is no such value here; ask for a later round, or another name")
     return entry.kind, found
+
+
+def usual_name(name: str) -> str:
+    """The table's spelling, from any letter case, "center", or a letter of the notes."""
+    name = name.lower().replace("center", "centre")
+    return ALIASES.get(name, name)
 
 
 def _entry(scope: str, subject: Any, name: str) -> tuple[Entry, Any]:

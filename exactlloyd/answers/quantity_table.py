@@ -121,7 +121,7 @@ ROUND = {
     "held_terms": Entry("numbers", lambda step: loss_terms(step, held_labels(step))),
     "held_cluster_losses": Entry("numbers", lambda step: _cluster_losses(step, held_labels(step))),
     "held_loss_per_point": Entry("number", lambda step: _per_point(step, step.held_loss)),
-    "w": Entry("number", lambda step: step.W),
+    "W": Entry("number", lambda step: step.W),
     "distances": _table(None),
     "squared_distances": _table("sqeuclidean"),
     "euclidean_distances": _table("euclidean"),
@@ -148,7 +148,7 @@ INHERITED: dict[str, list[tuple[str, Callable[[Any], Any]]]] = {
 }
 """A scope also answers to the names of these scopes, on the subject that the function gives."""
 
-ALIASES = {"j": "held_loss", "f": "loss", "distortion": "loss_per_point"}
+ALIASES = {"j": "held_loss", "f": "loss", "w": "W", "distortion": "loss_per_point"}
 
 ITEMS = {
     "rounds": "round",
