@@ -1,0 +1,81 @@
+"""What every command prints with: results to standard output, progress to standard error."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any, NoReturn
+
+import click
+
+from exactlloyd.core.budget import Progress
+
+EXIT_STATUSES = {"holds": 0, "fails": 1, "undecided": 3}
+QUIET_SECONDS = 1.0
+"""A job that ends sooner than this shows no progress."""
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def format_option(*others: str) -> Any:
+    """`--format`, passed as `output_format`: text (the default), json, and any others."""
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", "json", *others], case_sensitive=False),
+        default="text",
+        show_default=True,
+        help="How to print the result.",
+    )
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a terminal does not obey them."""
+    return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def print_text(text: str) -> None:
+    """A result for people, ending in one newline."""
+    click.echo(printable(text.rstrip("\n")))
+
+
+def print_note(text: str) -> None:
+    """A remark that is not part of the result."""
+    click.echo(printable(text), err=True)
+
+
+def print_json(data: Any) -> None:
+    """A result for programs. Exact values become strings, and dataclasses objects."""
+    from exactlloyd.files.results import json_text
+
+    click.echo(json_text(data))
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A function that shows lines of progress now and then: in place, on a terminal."""
+    terminal = sys.stderr.isatty()
+    due, width = monotonic() + QUIET_SECONDS, 0
+
+    def report(line: str) -> None:
+        nonlocal due, width
+        if monotonic() < due:
+            return
+        due = monotonic() + (0.1 if terminal else 5)
+        if terminal:
+            click.echo("\r" + printable(line)[:79].ljust(width), err=True, nl=False)
+            width = min(len(line), 79)
+        else:
+            print_note(line)
+
+    try:
+        yield report
+    finally:
+        if width:
+            click.echo("\r" + " " * width + "\r", err=True, nl=False)
+
+
+def finish(status: str) -> NoReturn:
+    """Exit with the status of "holds", "fails" or "undecided"."""
+    raise SystemExit(EXIT_STATUSES[status])

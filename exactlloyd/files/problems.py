@@ -1,0 +1,158 @@
+"""Problem files: TOML or JSON to the keywords of `pose`, and a problem back to either."""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import fields
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.core.points import Point
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rationals import exact_text
+from exactlloyd.core.rules import Rules
+from exactlloyd.files.inline import parse_list, parse_points
+from exactlloyd.files.text import FilePath, place_of, read_text
+
+VERSION = 1
+DATA_KEYS = ("points", "names", "weights", "floats")
+START_KEYS = ("centres", "labels", "k", "init")
+RULE_KEYS = tuple(field.name for field in fields(Rules))
+KEYS = (*DATA_KEYS, *START_KEYS, *RULE_KEYS)
+
+_JSON_START = re.compile(r'\s*(\{|\[\s*[-\d\["])')
+
+
+def read_problem(path: FilePath, extra: Collection[str] = ()) -> dict[str, Any]:
+    """The keywords in a problem file. Keys named in `extra` are allowed too, and left as read."""
+    return parse_problem(read_text(path).text, place_of(path), extra)
+
+
+def parse_problem(text: str, place: str, extra: Collection[str] = ()) -> dict[str, Any]:
+    """The keywords in a problem's text. Pop the `extra` keys before calling `pose`."""
+    return problem_keywords(parse_document(text, place), place, extra)
+
+
+def parse_document(text: str, place: str) -> Any:
+    """JSON if it starts like JSON, else TOML. Decimals are `Decimal`s, exactly as written."""
+    language = "JSON" if _JSON_START.match(text) else "TOML"
+    try:
+        if language == "JSON":
+            return json.loads(
+                text, parse_float=Decimal, parse_constant=str, object_pairs_hook=_without_repeats
+            )
+        import tomllib
+
+        return tomllib.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise InvalidInput(f"{place} is nested too deeply; give points as a list of rows") from None
+    except (ValueError, ArithmeticError) as error:
+        fraction = re.search(r"[\[,]\s*-?\d+/\d", text)
+        fix = 'put fractions in quotes, like "22/3"' if fraction else "correct it there"
+        cause = error if isinstance(error, ValueError) else "an exponent is too large"
+        raise InvalidInput(f"{place} is not valid {language}: {cause}; {fix}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {quoted(key)} is given twice")
+        table[key] = value
+    return table
+
+
+def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> dict[str, Any]:
+    """The keywords in a parsed problem. A bare list is its points."""
+    given = document if isinstance(document, dict) else {"points": document}
+    keywords: dict[str, Any] = {}
+    for written, value in given.items():
+        key = written.strip().lower().replace("-", "_").replace("center", "centre")
+        key = written if written in extra else key
+        check_key(key, (*KEYS, *extra, "version"), place)
+        if key in keywords:
+            raise InvalidInput(f"{place}: the key {key} is given twice; keep one")
+        if value is not None:
+            keywords[key] = value
+    if "version" not in extra and (version := keywords.pop("version", VERSION)) != VERSION:
+        raise InvalidInput(
+            f"{place}: version {quoted(version)} is unknown; this exactlloyd reads version {VERSION}"
+        )
+    if "points" not in keywords:
+        raise InvalidInput(f"{place} has no points; add a line like points = [0, 2, 3]")
+    return spelled_out(keywords, place)
+
+
+def check_key(key: str, known: Collection[str], place: str) -> None:
+    """Refuse an unknown key, and suggest the nearest known one."""
+    if key not in known:
+        from difflib import get_close_matches
+
+        close = get_close_matches(key, known, n=1)
+        fix = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
+        raise InvalidInput(f"{place}: the key {quoted(key)} is unknown; {fix}")
+
+
+def spelled_out(keywords: dict[str, Any], place: str) -> dict[str, Any]:
+    """Keywords with their short forms expanded: typed lists, named points, centres by name."""
+    full = dict(keywords)
+    for key in ("names", "weights", "labels"):
+        if isinstance(full.get(key), str):
+            full[key] = parse_list(full[key], f"{place}, {key}")
+    for key in ("points", "centres"):
+        names = None
+        if isinstance(full.get(key), str):
+            full[key], names = parse_points(full[key], f"{place}, {key}")
+        elif isinstance(full.get(key), dict):
+            full[key], names = list(full[key].values()), list(full[key])
+        if names and key == "points":
+            full.setdefault("names", names)
+    return full
+
+
+def problem_data(problem: Problem) -> dict[str, Any]:
+    """A problem as plain data for JSON: strings for rationals, and only the rules that matter."""
+    data: dict[str, Any] = {"points": _rows(problem.points)}
+    if problem.names is not None:
+        data["names"] = list(problem.names)
+    if problem.weights is not None:
+        data["weights"] = [exact_text(weight) for (weight,) in problem.weights]
+    if problem.centres is not None:
+        data["centres"] = _rows(problem.centres)
+    if problem.labels is not None:
+        data |= {"labels": list(problem.labels), "k": problem.k}
+    rules = problem.rules
+    if callable(rules.tie):
+        raise InvalidInput("tie: a function cannot be saved in a file; use a named rule")
+    implied = {
+        "distance": Rules.of(update=rules.update).distance,
+        "loss": rules.distance,
+        "seed": 0 if rules.empty == "random" else rules.seed,
+    }
+    for key in RULE_KEYS:
+        if getattr(rules, key) != implied.get(key, getattr(Rules(), key)):
+            data[key] = getattr(rules, key)
+    return data
+
+
+def problem_toml(problem: Problem) -> str:
+    """A problem file, one line a key, to which more keys and tables can be appended."""
+    data = problem_data(problem)
+    for key in data.keys() & {"points", "centres", "weights"}:
+        data[key] = [_brief(entry) for entry in data[key]]
+    # JSON's strings, integers and lists are also TOML's, but for the DEL character.
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in data.items())
+    return "".join(lines).replace("\x7f", r"\u007f")
+
+
+def _rows(points: Iterable[Point]) -> list[list[str]]:
+    return [list(map(exact_text, point)) for point in points]
+
+
+def _brief(entry: str | list[str]) -> Any:
+    """Integers without their quotes, and a point on the line without its brackets."""
+    if isinstance(entry, list):
+        return _brief(entry[0]) if len(entry) == 1 else list(map(_brief, entry))
+    return int(entry) if len(entry) < 19 and Fraction(entry).denominator == 1 else entry
