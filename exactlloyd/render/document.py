@@ -1,0 +1,142 @@
+"""A document that knows no format. `formats.write` turns it into text, Markdown, LaTeX or HTML.
+
+A `str` is always plain text, and each writer escapes it. Users' words never go inside `Math`.
+
+    Document("Sheet 1", [
+        Heading("Question 1"),
+        Paragraph(["Find ", math(indexed("c", 0)), " for the point ", name, "."]),
+        Table(["Point", "Cluster"], [[name, "1"]]),
+    ])
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Math:
+    """A formula, spelled both ways. `exact` is False once a rounded number is part of it."""
+
+    text: str
+    latex: str
+    exact: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Strong:
+    text: "Text"
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+
+
+Inline = str | Math | Strong | Code
+Text = Inline | Sequence["Text"]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: Text
+    level: int = 1
+    """1 or 2, below the document's title."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    items: Sequence[Text]
+    numbered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+
+
+Block = Heading | Paragraph | Items | Table
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    """Only a whole document shows it."""
+    blocks: Sequence[Block]
+    language: str = "en"
+
+
+_SIGNS = {
+    "≈": r"\approx ", "·": r"\cdot ", "×": r"\times ", "≤": r"\le ", "≥": r"\ge ", "→": r"\to ",
+    "…": r"\ldots ", "²": "^2", "Σ": r"\sum ", "‖": r"\|", "{": r"\{", "}": r"\}",
+}  # fmt: skip
+_TO_LATEX = str.maketrans(_SIGNS)
+
+
+def math(*parts: str | Math) -> Math:
+    """One formula from pieces. A `str` piece is the program's own signs, such as "J = " or "²"."""
+    pieces = [Math(p, p.translate(_TO_LATEX)) if isinstance(p, str) else p for p in parts]
+    return Math(
+        "".join([piece.text for piece in pieces]),
+        "".join([piece.latex for piece in pieces]),
+        all(piece.exact for piece in pieces),
+    )
+
+
+def indexed(letter: str, index: int) -> Math:
+    """A letter with a subscript. The index counts from 0 and is shown counting from 1."""
+    return Math(f"{letter}{index + 1}", f"{letter}_{{{index + 1}}}")
+
+
+def joined(separator: str, formulas: Iterable[Math]) -> Math:
+    return math(*[piece for formula in formulas for piece in (separator, formula)][1:])
+
+
+def chain(*sides: str | Math) -> Math:
+    """a = b = c without repeats, and with ≈ on either side of anything rounded."""
+    last = math(sides[0])
+    pieces: list[str | Math] = [last]
+    for side in map(math, sides[1:]):
+        if side.text != last.text:
+            pieces += [" = " if last.exact and side.exact else " ≈ ", side]
+            last = side
+    return math(*pieces)
+
+
+def separated(separator: str, texts: Iterable[Text]) -> Text:
+    return [piece for text in texts for piece in (separator, text)][1:]
+
+
+def inlines(text: Text) -> Iterator[Inline]:
+    """The pieces of a text, in order, with neighbouring strings joined and made printable."""
+    words = ""
+    for piece in _flattened(text):
+        if isinstance(piece, str):
+            words += piece
+            continue
+        if words:
+            yield printable(words)
+        words = ""
+        yield Code(printable(piece.text)) if isinstance(piece, Code) else piece
+    if words:
+        yield printable(words)
+
+
+def _flattened(text: Text) -> Iterator[Inline]:
+    if isinstance(text, str | Math | Strong | Code):
+        yield text
+    else:
+        for part in text:
+            yield from _flattened(part)
+
+
+def printable(words: str) -> str:
+    """One line, with control characters spelled out, so that none can steer a terminal."""
+    if words.isprintable():
+        return words
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in words)

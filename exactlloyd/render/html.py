@@ -1,0 +1,87 @@
+"""HTML that needs no script, font or network to show its formulas."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from exactlloyd.render.document import (
+    Block,
+    Code,
+    Document,
+    Heading,
+    Items,
+    Math,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    inlines,
+)  # fmt: skip
+
+STYLE = """
+body { font: 1rem/1.6 system-ui, sans-serif; max-width: 52rem; margin: 1rem auto; padding: 0 1rem;
+  color: #1a1a1a; background: #fff; overflow-wrap: break-word }
+table { border-collapse: collapse; display: block; overflow-x: auto; margin: 1rem 0 }
+th, td { padding: .15rem .8rem; text-align: left; border-bottom: 1px solid #ccc }
+td strong { background: #ffe9a8; padding: 0 .2rem }
+.math { font-family: "STIX Two Text", Cambria, "Times New Roman", serif; font-size: 1.1em }
+"""
+
+
+def html_of(blocks: Iterable[Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
+def html_page(document: Document, body: str, style: str = "") -> str:
+    """A whole page around `body`, which is HTML already."""
+    title = marked_up(document.title)
+    return (
+        f'<!DOCTYPE html>\n<html lang="{escape(document.language)}">\n<head>\n'
+        '<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{title}</title>\n<style>{STYLE}{style}</style>\n</head>\n"
+        f"<body>\n<h1>{title}</h1>\n{body}\n</body>\n</html>"
+    )
+
+
+def marked_up(text: Text) -> str:
+    pieces = []
+    for piece in inlines(text):
+        match piece:
+            case Math():
+                pieces.append(f'<span class="math">{_formula(piece.text)}</span>')
+            case Strong():
+                pieces.append(f"<strong>{marked_up(piece.text)}</strong>")
+            case Code():
+                pieces.append(f"<code>{escape(piece.text)}</code>")
+            case str():
+                # Jupyter typesets $…$ and \(…\), unless a tag stands inside them.
+                pieces.append(re.sub(r"[$\\]", r"<span>\g<0></span>", escape(piece)))
+    return "".join(pieces)
+
+
+def _formula(text: str) -> str:
+    def letter(match: re.Match[str]) -> str:
+        return f"<i>{match[1]}</i>" + (match[2] and f"<sub>{match[2]}</sub>")
+
+    text = re.sub(r"(?<![\w&])([A-Za-z])(\d*)(?![A-Za-z])", letter, escape(text, quote=False))
+    return re.sub(r"\^(-?\d+)", r"<sup>\1</sup>", text).replace("-", "−")
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"<h{level + 1}>{marked_up(text)}</h{level + 1}>"
+        case Paragraph(text):
+            return f"<p>{marked_up(text)}</p>"
+        case Items(items, numbered):
+            tag = "ol" if numbered else "ul"
+            return f"<{tag}>{_each('li', items)}</{tag}>"
+        case Table(header, rows):
+            head = f"<thead><tr>{_each('th', header)}</tr></thead>"
+            body = "\n".join(f"<tr>{_each('td', row)}</tr>" for row in rows)
+            return f"<table>{head}\n<tbody>\n{body}\n</tbody></table>"
+
+
+def _each(tag: str, texts: Sequence[Text]) -> str:
+    return "".join(f"<{tag}>{marked_up(text)}</{tag}>" for text in texts)

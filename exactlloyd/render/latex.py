@@ -1,0 +1,98 @@
+"""LaTeX. A fragment needs amsmath, and longtable if it has a table of many rows."""
+
+import re
+from collections.abc import Iterable, Sequence
+from unicodedata import east_asian_width
+
+from exactlloyd.render.document import (
+    Block,
+    Code,
+    Document,
+    Heading,
+    Items,
+    Math,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    inlines,
+)  # fmt: skip
+
+_ESCAPES = str.maketrans(
+    {sign: "\\" + sign for sign in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
+    | {"[": "{[}", "]": "{]}", "*": "{*}", "≈": r"$\approx$", "…": r"\ldots{}"}
+)
+_MOST_ROWS = 30
+
+_PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[a4paper,margin=25mm]{geometry}
+\usepackage{amsmath,longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\raggedright
+"""
+# Fandol comes with TeX Live but lacks some traditional characters, so it is the last resort.
+_CHINESE = r"""% Compile with xelatex.
+\usepackage{fontspec}
+\XeTeXlinebreaklocale "zh"
+\XeTeXlinebreakskip=0pt plus 1pt
+\IfFontExistsTF{Noto Serif CJK TC}{\setmainfont{Noto Serif CJK TC}}{%
+\IfFontExistsTF{Noto Sans CJK TC}{\setmainfont{Noto Sans CJK TC}}{%
+\IfFontExistsTF{Songti TC}{\setmainfont{Songti TC}}{%
+\IfFontExistsTF{Microsoft JhengHei}{\setmainfont{Microsoft JhengHei}}{%
+\setmainfont{FandolSong-Regular.otf}}}}}
+"""
+
+
+def latex_of(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def latex_document(document: Document) -> str:
+    body = f"\\section*{{{typeset(document.title)}}}\n\n{latex_of(document.blocks)}"
+    chinese = any(east_asian_width(c) in "WF" for c in set(body))
+    preamble = _PREAMBLE + (_CHINESE if chinese else "")
+    return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}"
+
+
+def typeset(text: Text) -> str:
+    pieces = []
+    for piece in inlines(text):
+        match piece:
+            case Math():
+                # TeX breaks a formula at relations and operators, but never at a comma.
+                long = len(piece.text) > 40
+                latex = piece.latex.replace(", ", r",\allowbreak ") if long else piece.latex
+                pieces.append(f"${latex.strip()}$")
+            case Strong():
+                pieces.append(rf"\textbf{{\boldmath {typeset(piece.text)}}}")
+            case Code():
+                pieces.append(rf"\texttt{{{typeset(piece.text)}}}")
+            case str():
+                pieces.append(re.sub("-(?=-)", "-{}", piece.translate(_ESCAPES)))
+    return "".join(pieces)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return rf"\{'sub' * level}section*{{{typeset(text)}}}"
+        case Paragraph(text):
+            return typeset(text)
+        case Items(items, numbered):
+            kind = "enumerate" if numbered else "itemize"
+            lines = "".join(f"\\item {typeset(item)}\n" for item in items)
+            return lines and f"\\begin{{{kind}}}\n{lines}\\end{{{kind}}}"
+        case Table(header, rows):
+            kind = "longtable" if len(rows) > _MOST_ROWS else "tabular"
+            head = _row(header) + (r" \hline\endhead" if kind == "longtable" else r" \hline")
+            return "\n".join([
+                rf"{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{{kind}}}{{{'l' * len(header)}}}",
+                head, *map(_row, rows), rf"\end{{{kind}}}}}",
+            ])  # fmt: skip
+
+
+def _row(cells: Sequence[Text]) -> str:
+    return " & ".join(map(typeset, cells)) + r" \\"

@@ -1,0 +1,114 @@
+"""A run in brief: the trace of every round, or a summary that never visits the points."""
+
+from exactlloyd.core.roots import Exact
+from exactlloyd.engine.records import Round, Run
+from exactlloyd.render.account import Teller
+from exactlloyd.render.document import (
+    Block,
+    Heading,
+    Items,
+    Math,
+    Paragraph,
+    Table,
+    Text,
+    chain,
+    indexed,
+    math,
+)  # fmt: skip
+from exactlloyd.render.numbers import bracketed, decimal
+from exactlloyd.render.text import text_of
+
+MOST_TRACED = 60
+"""A run is large if it has more points, centres, coordinates or rounds than this."""
+
+_END_ROUNDS, _MOST_CENTRES, _MOST_COORDINATES = 6, 20, 8
+
+
+def is_large(run: Run) -> bool:
+    return max(run.points.n, run.points.d, run.problem.k, run.round_count) > MOST_TRACED
+
+
+def trace(run: Run) -> str:
+    """Every round, as plain text with no final line break."""
+    return text_of(trace_blocks(run, Teller.of(run.problem)))
+
+
+def summary(run: Run) -> str:
+    """The first and last rounds and the result, as plain text with no final line break."""
+    return text_of(summary_blocks(run, Teller.of(run.problem)))
+
+
+def trace_blocks(run: Run, teller: Teller) -> list[Block]:
+    blocks = opening(teller)
+    for step in run.rounds:
+        blocks += [Heading(teller.heading(step)), Items(_round(run, step, teller))]
+    return blocks + closing(run, teller)
+
+
+def opening(teller: Teller) -> list[Block]:
+    return [Paragraph(teller.size()), Items(teller.data() + teller.rules())]
+
+
+def closing(run: Run, teller: Teller) -> list[Block]:
+    say = teller.say
+    return [Heading(say("result")), teller.result(run), Heading(say("checks")), teller.checks(run)]
+
+
+def _round(run: Run, step: Round, teller: Teller) -> list[Text]:
+    say, stated = teller.say, teller.numbers.stated
+    given = not step.number and run.problem.labels is not None
+    lines = teller.empties(run, step)
+    if step.centres is not None:
+        lines.append(teller.centres(step))
+    if step.held_loss is not None:
+        lines.append(say("held", loss=stated("J", step.held_loss)))
+    lines += [say("given")] if given else teller.reassignment(run, step)
+    losses = [say("formula", formula=stated("W", step.W))]
+    if step.loss is not None:
+        key, letter = ("given.loss", "J") if given else ("nearest", "F")
+        losses.insert(0, say(key, loss=stated(letter, step.loss)))
+    return [*lines, teller.clusters(step), say.sentences(*losses)]
+
+
+def summary_blocks(run: Run, teller: Teller) -> list[Block]:
+    say = teller.say
+    return [
+        Paragraph(teller.size()),
+        Items(teller.rules()),
+        _rounds_table(run, teller),
+        Heading(say("result")),
+        Items([teller.why_it_ended(run), teller.totals(run), teller.final_loss(run)]),
+        Items(_first_centres(run, teller)),
+        Heading(say("checks")),
+        teller.checks(run),
+    ]
+
+
+def _rounds_table(run: Run, teller: Teller) -> Table:
+    def loss(value: Exact | None) -> Text:
+        if value is None:
+            return ""
+        rounded = decimal(value, teller.numbers.places, padded=False)
+        return rounded if rounded.exact else math("≈ ", rounded)
+
+    def row(step: Round) -> list[Text]:
+        counts = [f"{len(part):,}" for part in (step.moves, step.ties, step.empties)]
+        return [str(step.number), *map(loss, (step.held_loss, step.loss, step.W)), *counts]
+
+    number, *counts = (teller.say(f"column.{c}") for c in ("round", "moved", "tied", "empty"))
+    header = [number, *map(math, "JFW"), *counts]
+    if len(run.rounds) <= 2 * _END_ROUNDS + 1:
+        return Table(header, [row(step) for step in run.rounds])
+    first, last = run.rounds[:_END_ROUNDS], run.rounds[-_END_ROUNDS:]
+    return Table(header, [*map(row, first), ["…"] * len(header), *map(row, last)])
+
+
+def _first_centres(run: Run, teller: Teller) -> list[Text]:
+    lines: list[Text] = []
+    for j, centre in enumerate(run.rounds[-1].grid_centres[:_MOST_CENTRES]):  # type: ignore[index]
+        shown = run.points.from_grid((centre[0][:_MOST_COORDINATES], centre[1]))
+        places: list[Math] = [decimal(x, teller.numbers.places, padded=False) for x in shown]
+        rest = [math("…")] if run.points.d > len(shown) else []
+        lines.append(chain(indexed("c", j), bracketed(places + rest)))
+    hidden = run.problem.k - len(lines)
+    return [*lines, teller.say("more", count=hidden)] if hidden else lines
