@@ -19,8 +19,9 @@ def array_points(array: NDArray[Any], floats: str | None) -> Points | None:
     """The points of an n × d array, or None to have it read value by value."""
     if array.dtype.kind in "iu":
         values = np.array(array, dtype=np.float64, order="C")
-        if array.dtype.itemsize < 8 or max(values.max(), -values.min()) < 2**53:
-            return Points(Planes((values,)))
+        planes = Planes((values,))
+        if planes.size < 2**53:
+            return Points(planes)
         return (
             decimal_points(array, np.zeros(array.shape, np.int64)) if array.dtype == "i8" else None
         )
@@ -121,4 +122,4 @@ def _binary_points(values: Floats, largest: float) -> Points | None:
     shift = 53 - int(np.frexp(smallest)[1])  # No value has a bit below the smallest one's last.
     if shift + int(np.frexp(largest)[1]) > MAX_BITS or shift > MAX_BITS:
         return None
-    return Points(Planes((values,), shift), 1 << shift, "binary")
+    return Points(Planes((values,), shift, largest), 1 << shift, "binary")

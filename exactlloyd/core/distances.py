@@ -58,6 +58,12 @@ def nearest_centres(
     ]
 
 
+def first_farthest(rows: Sequence[Row], centres: Sequence[Centre], distance: str) -> int:
+    """The first row that is farthest from its nearest centre."""
+    nearest = list(map(min, gap_table(rows, centres, distance)))
+    return nearest.index(max(nearest))
+
+
 def weighted_total(
     values: Sequence[int], weights: Sequence[int], distance: str, unit: int
 ) -> Exact:

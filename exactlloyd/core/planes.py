@@ -7,6 +7,7 @@ containers.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ class Planes:
 
     arrays: tuple[Floats, ...]
     shift: int = 0
+    known_size: float | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[int]]) -> "Planes | None":
@@ -45,6 +47,11 @@ class Planes:
         return n, d
 
     @cached_property
+    def size(self) -> float:
+        """The greatest magnitude in any one array."""
+        return self.known_size or float(max(max(a.max(), -a.min()) for a in self.arrays))
+
+    @cached_property
     def rounded(self) -> Floats:
         """Σ arrays: exact for one array, and else within a relative 2⁻⁴⁹."""
         return sum(self.arrays[1:], self.arrays[0])
@@ -61,16 +68,9 @@ def _whole(array: Floats) -> NDArray[np.object_]:
     return np.asarray(np.frompyfunc(int, 1, 1)(array))
 
 
-def two_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+def two_product(a: Any, b: Any) -> tuple[Any, Any]:
     """The rounded product and its exact error (Dekker), barring overflow and underflow."""
-    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
-    product = a * b
-    error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
-    return product, error
-
-
-def _halves(a: Floats) -> tuple[Floats, Floats]:
-    """Two floats of at most 26 bits each that add up to a (Veltkamp)."""
-    spread = a * (2.0**27 + 1)
-    high = spread - (spread - a)
-    return high, a - high
+    a_spread, b_spread = a * (2.0**27 + 1), b * (2.0**27 + 1)
+    a_high, b_high = a_spread - (a_spread - a), b_spread - (b_spread - b)
+    a_low, b_low, product = a - a_high, b - b_high, a * b
+    return product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
-from exactlloyd.core.points import Point, Points
+from exactlloyd.core.points import Centre, Point, Points
 from exactlloyd.core.rules import Rules
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Problem:
     """What a run starts from. `engine.api.pose` makes one from a caller's values.
 
@@ -28,6 +29,10 @@ class Problem:
     def start(self) -> str:
         """One of "centres", "labels" and "state"."""
         return "labels" if self.centres is None else "centres" if self.labels is None else "state"
+
+    @cached_property
+    def grid_centres(self) -> tuple[Centre, ...] | None:
+        return None if self.centres is None else tuple(map(self.points.to_grid, self.centres))
 
     def weight(self, i: int) -> Fraction:
         return Fraction(1) if self.weights is None else self.weights[i][0]

@@ -47,10 +47,7 @@ def solve(
 
 
 def _start(clusters: Clusters, best: list[Centre | None]) -> Round:
-    problem = clusters.problem
-    centres = (
-        None if problem.centres is None else tuple(map(problem.points.to_grid, problem.centres))
-    )
+    problem, centres = clusters.problem, clusters.problem.grid_centres
     ties: Sequence[Tie] = ()
     if problem.labels is not None:
         clusters.relabel(range(problem.points.n), problem.labels)

@@ -1,36 +1,27 @@
 """Choosing starting centres among the points. Only points of positive weight are chosen."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, cycle, islice
 from operator import mul
 
-from exactlloyd.core.distances import gaps
-from exactlloyd.core.draws import draw_index
+from exactlloyd.core.distances import first_farthest, gaps
+from exactlloyd.core.draws import draw_below, draw_index
 from exactlloyd.core.points import Points
+from exactlloyd.engine.paths import filter_applies
 
 INITS = ("k-means++", "farthest-first", "random", "first")
 
 
-def seed_indices(points: Points, weights: Points | None, k: int, init: str, seed: int) -> list[int]:
+def seed_indices(
+    points: Points, weights: Points | None, k: int, init: str, seed: int, fast: bool | None = None
+) -> list[int]:
     """k points, in the order chosen. They repeat only once nothing else is left to choose."""
-    masses = [1] * points.n if weights is None else [w for (w,) in weights.rows]
-    counted = [i for i, w in enumerate(masses) if w]
+    seeding = _Seeding(points, weights, init, seed)
     if init == "first":
-        return [counted[j % len(counted)] for j in range(k)]
-    chosen: list[int] = []
-    squares = [1] * points.n  # D², except that before the first seed all points are alike.
-    for j in range(k):
-        if init == "farthest-first":
-            chosen.append(max(counted, key=squares.__getitem__))
-        else:
-            chances = seed_chances(masses, squares, chosen)
-            chosen.append(draw_index(f"{seed} seed {j}", list(accumulate(chances))))
-        if init == "random":
-            squares[chosen[-1]] = 0
-        else:
-            latest = gaps(points.rows, points.rows[chosen[-1]], "sqeuclidean")
-            squares = list(map(min, squares, latest)) if j else latest
-    return chosen
+        return list(islice(cycle(seeding.counted()), k))
+    if init != "random" and filter_applies(points, weights, (), k, fast):
+        return list(islice(seeding.filtered(), k))
+    return [seeding.exact_choice() for _ in range(k)]
 
 
 def seed_chances(
@@ -46,3 +37,67 @@ def seed_chances(
         taken = set(chosen)
         chances = [0 if i in taken else w for i, w in enumerate(weights)]
     return chances if any(chances) else list(weights)
+
+
+class _Seeding:
+    def __init__(self, points: Points, weights: Points | None, init: str, seed: int) -> None:
+        self.points, self.weights, self.init, self.seed = points, weights, init, seed
+        self.chosen: list[int] = []
+        self._squares: list[int] = []  # D² to the first `_measured` seeds.
+        self._measured = 0
+
+    def counted(self) -> Sequence[int]:
+        if self.weights is None:
+            return range(self.points.n)
+        return [i for i, (w,) in enumerate(self.weights.rows) if w]
+
+    def key(self) -> str:
+        return f"{self.seed} seed {len(self.chosen)}"
+
+    def take(self, i: int) -> int:
+        self.chosen.append(i)
+        return i
+
+    def exact_choice(self) -> int:
+        n, drawn = self.points.n, self.init != "farthest-first"
+        if not self.chosen and not drawn:
+            return self.take(self.counted()[0])
+        if not self.chosen and self.weights is None:
+            return self.take(draw_below(self.key(), n))
+        squares = [1] * n  # D², except that before the first seed all points are alike.
+        if self.init == "random":
+            for i in self.chosen:
+                squares[i] = 0
+        elif self.chosen:
+            for row in self.points.rows_at(self.chosen[self._measured :]):
+                latest = gaps(self.points.rows, row, "sqeuclidean")
+                self._squares = list(map(min, self._squares, latest)) if self._squares else latest
+            squares, self._measured = self._squares, len(self.chosen)
+        if not drawn:
+            return self.take(max(self.counted(), key=squares.__getitem__))
+        masses = [1] * n if self.weights is None else [w for (w,) in self.weights.rows]
+        chances = seed_chances(masses, squares, self.chosen)
+        return self.take(draw_index(self.key(), list(accumulate(chances))))
+
+    def filtered(self) -> Iterator[int]:
+        """The same choices, made by floats wherever their bounds allow."""
+        from exactlloyd.fast.extremes import certain_draw, farthest_shortlist
+        from exactlloyd.fast.filter import Images
+
+        assert self.points.planes is not None
+        images = Images(self.points.planes, (), manhattan=False)
+        planes = None if self.weights is None else self.weights.planes
+        masses = None if planes is None else planes.rounded[:, 0]
+        bounds = images.no_bounds()
+        yield self.exact_choice()
+        while True:
+            seeds = [(row, 1) for row in self.points.rows_at(self.chosen)]
+            images.tighten(bounds, seeds[-1:])
+            if self.init == "farthest-first":
+                rivals = farthest_shortlist(bounds, None if masses is None else masses > 0)
+                rows = self.points.rows_at(rivals)
+                yield self.take(rivals[first_farthest(rows, seeds, "sqeuclidean")])
+            elif (choice := certain_draw(self.key(), bounds, masses)) is not None:
+                yield self.take(choice)
+            else:
+                yield self.exact_choice()

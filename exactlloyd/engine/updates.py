@@ -71,9 +71,9 @@ def _rounded(clusters: Clusters, centre: Centre | None) -> Centre | None:
 
 def _split_largest(clusters: Clusters, empty: int) -> list[Move]:
     """Hand the later half of the largest cluster, in coordinate order, to the empty one."""
-    counts = clusters.counts()
-    largest = counts.index(max(counts))
-    members = clusters.members(largest)
+    groups = [clusters.members(j) for j in range(clusters.k)]
+    members = max(groups, key=len)
+    largest = groups.index(members)
     ordered = sorted(zip(clusters.points.rows_at(members), members, strict=True))
     leaving = sorted(i for _, i in ordered[(len(members) + 1) // 2 :])
     clusters.relabel(leaving, [empty] * len(leaving))

@@ -1,0 +1,158 @@
+"""Clusters over arrays: the float filter settles the clear points, and integers the rest."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import inf, nextafter
+from typing import Any
+
+import numpy as np
+
+from exactlloyd.core.distances import nearest_centres
+from exactlloyd.core.planes import Planes
+from exactlloyd.core.points import Centre, Row, lowest_terms
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.roots import Exact
+from exactlloyd.engine.clusters import UNLABELLED, Change, Clusters
+from exactlloyd.engine.history import Indices, Labels, Moves
+from exactlloyd.engine.records import Tie
+from exactlloyd.fast.extremes import farthest_shortlist
+from exactlloyd.fast.filter import Filter, Images
+from exactlloyd.fast.kernels import UNDECIDED
+from exactlloyd.fast.sums import GroupSums, exact_dot, exact_product
+
+
+class FilteredClusters(Clusters):
+    def __init__(
+        self, problem: Problem, planes: Planes, weights: Planes | None, start: Sequence[Centre]
+    ) -> None:
+        super().__init__(problem)
+        self._planes, self._weights = planes, weights
+        self._images = Images(planes, start, problem.rules.distance == "manhattan")
+        self._filter = Filter(self._images, self.k)
+        self._weighted = planes if weights is None else exact_product(planes, weights)
+        self.squares = exact_dot(planes, self._weighted)
+        self._sums = GroupSums(self._weighted, self.k)
+        self._sizes = None if weights is None else GroupSums(weights, self.k)
+        self._positive = None if weights is None else weights.rounded[:, 0] > 0
+        self._labels = np.full(self.points.n, UNLABELLED, np.int32)
+        self._start: Indices | None = None
+        self._rounds: list[Moves] = []
+        self._pending: list[Moves] = []
+
+    @cached_property
+    def counted(self) -> Sequence[int]:
+        n = self.points.n
+        return range(n) if self._positive is None else np.flatnonzero(self._positive).tolist()
+
+    def _members(self, j: int) -> Any:
+        inside = self._labels == j
+        return np.flatnonzero(inside if self._positive is None else inside & self._positive)
+
+    def members(self, j: int) -> list[int]:
+        members: list[int] = self._members(j).tolist()
+        return members
+
+    def relabel(self, indices: Sequence[int], labels: Sequence[int]) -> None:
+        whole = indices == range(self.points.n)  # numpy would convert a range value by value.
+        points = np.arange(len(indices), dtype=np.int32) if whole else np.array(indices, np.int32)
+        self._filter.forget(points)
+        self._move(points, np.array(labels, np.int32))
+
+    def _move(self, points: Indices, new: Indices) -> None:
+        old = self._labels.take(points)
+        self._labels[points] = new
+        self._pending.append(Moves(points, old, new))
+        self._sums.move(points, old, new)
+        left, came = np.bincount(old + 1, minlength=self.k + 1)[1:], np.bincount(new, None, self.k)
+        touched = (left + came).nonzero()[0]
+        if self._sizes is None:
+            sizes = (came - left + self.sizes)[touched].tolist()
+        else:
+            self._sizes.move(points, old, new)
+            sizes = [size for (size,) in self._sizes.sums(touched)]
+        groups = touched.tolist()
+        for j, size, total in zip(groups, sizes, self._sums.sums(touched), strict=True):
+            self.sizes[j], self.sums[j] = size, tuple(total)
+        self.touched.update(groups)
+
+    def reassign(self, centres: Sequence[Centre]) -> Sequence[Tie]:
+        points, targets = self._filter.sweep(centres, self._labels)
+        ties = []
+        if len(doubtful := (targets == UNDECIDED).nonzero()[0]):
+            indices, old = points[doubtful].tolist(), self._labels[points[doubtful]].tolist()
+            decided = []
+            for i, label, nearest in zip(indices, old, self._decide(indices, centres), strict=True):
+                if len(nearest) > 1:
+                    ties.append(Tie(i, nearest))
+                decided.append(
+                    self.break_tie(i, nearest, label) if len(nearest) > 1 else nearest[0]
+                )
+            targets[doubtful] = decided
+            moving = targets != self._labels[points]
+            points, targets = points[moving], targets[moving]
+        self._move(points, targets)
+        return tuple(ties)
+
+    def _decide(self, indices: list[int], centres: Sequence[Centre]) -> Iterable[tuple[int, ...]]:
+        """The exact decision, once for each distinct point and only among its rivals."""
+        rows = self.points.rows_at(indices)
+        contests: dict[tuple[int, ...], list[Row]] = {}
+        for row, i in dict(zip(rows, indices, strict=True)).items():
+            contests.setdefault(self._filter.rivals(i), []).append(row)
+        winners = {}
+        for rivals, entrants in contests.items():
+            found = nearest_centres(entrants, [centres[j] for j in rivals], self.distance)
+            for row, places in zip(entrants, found, strict=True):
+                winners[row] = tuple([rivals[place] for place in places])
+        return map(winners.__getitem__, rows)
+
+    def close_round(self) -> Change:
+        pending, self._pending = self._pending, []
+        if self._start is None:
+            self._start = self._labels.copy()
+            return Change(Labels(self._start, self._rounds, 0), (), False)
+        moves = pending[0]
+        if len(pending) > 1:  # An empty rule relabelled too, so take the net change.
+            before = Labels(self._start, self._rounds, len(self._rounds)).rebuilt()
+            points = np.flatnonzero(before != self._labels).astype(np.int32)
+            moves = Moves(points, before[points], self._labels[points])
+        self._rounds.append(moves)
+        weighty = len(moves) if self._positive is None else self._positive[moves.points].any()
+        return Change(Labels(self._start, self._rounds, len(self._rounds)), moves, bool(weighty))
+
+    def candidates_for_farthest(self, centres: Sequence[Centre]) -> Sequence[int]:
+        bounds = self._images.tighten(self._images.no_bounds(), centres)
+        return farthest_shortlist(bounds, self._positive)
+
+    def median(self, j: int) -> Centre:
+        if self._weights is not None or len(self._planes.arrays) > 1:
+            return super().median(j)
+        # One plane holds the values themselves, so comparing its floats is exact.
+        values = self._planes.arrays[0].take(self._members(j), axis=0).T.copy()
+        half = values.shape[1] // 2
+        values.partition(half)
+        middles = np.stack([values[:, : (values.shape[1] + 1) // 2].max(axis=1), values[:, half]])
+        low, high = Planes((middles,), self._planes.shift).rows()
+        return lowest_terms(tuple(a + b for a, b in zip(low, high, strict=True)), 2)
+
+    def loss(self, centres: Sequence[Centre | None], distance: str) -> Exact:
+        if distance != "manhattan" or self._weights is not None or len(self._planes.arrays) > 1:
+            return super().loss(centres, distance)
+        # Σ|x − c| = Σ s·x − c·Σ s, where s is 1 for a value above c and else −1.
+        places = [centre or ((0,) * self.points.d, 1) for centre in centres]
+        cuts = np.array([[_float_below(v, q << self._planes.shift) for v in p] for p, q in places])
+        above = self._planes.arrays[0] > cuts.take(self._labels, axis=0)
+        signs = Planes((above * 2.0 - 1,), known_size=1)
+        balances = [np.bincount(self._labels, s, self.k).tolist() for s in signs.arrays[0].T]
+        total = Fraction(exact_dot(signs, self._planes))
+        for (p, q), balance in zip(places, zip(*balances, strict=True), strict=True):
+            total -= Fraction(sum(v * int(b) for v, b in zip(p, balance, strict=True)), q)
+        return total / self.unit(distance)
+
+
+def _float_below(numerator: int, denominator: int) -> float:
+    """The greatest float that is not above a ratio."""
+    nearest = numerator / denominator
+    top, bottom = nearest.as_integer_ratio()
+    return nearest if top * denominator <= numerator * bottom else nextafter(nearest, -inf)

@@ -1,0 +1,70 @@
+"""Clusters the plain way: every distance is computed in integers."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+from operator import add, mul, sub
+
+from exactlloyd.core.distances import nearest_centres
+from exactlloyd.core.points import Centre
+from exactlloyd.core.problem import Problem
+from exactlloyd.engine.clusters import UNLABELLED, Change, Clusters
+from exactlloyd.engine.records import Move, Tie
+
+
+class PlainClusters(Clusters):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._rows = self._weighted = self.points.rows
+        self._weights = self.weights_at(range(self.points.n))
+        if problem.weights is not None:
+            pairs = zip(self._weights, self._rows, strict=True)
+            self._weighted = [tuple([w * x for x in row]) for w, row in pairs]
+        flat = chain.from_iterable
+        self.squares = sum(map(mul, flat(self._rows), flat(self._weighted)))
+        self._labels = [UNLABELLED] * self.points.n
+        self._closed: tuple[int, ...] = ()
+
+    @cached_property
+    def counted(self) -> Sequence[int]:
+        return [i for i, w in enumerate(self._weights) if w]
+
+    def members(self, j: int) -> list[int]:
+        return [i for i in self.counted if self._labels[i] == j]
+
+    def relabel(self, indices: Sequence[int], labels: Sequence[int]) -> None:
+        sizes, sums = self.sizes, self.sums
+        for i, new in zip(indices, labels, strict=True):
+            old, self._labels[i] = self._labels[i], new
+            if w := self._weights[i]:
+                if old != UNLABELLED:
+                    sizes[old] -= w
+                    sums[old] = tuple(map(sub, sums[old], self._weighted[i]))
+                    self.touched.add(old)
+                sizes[new] += w
+                sums[new] = tuple(map(add, sums[new], self._weighted[i]))
+                self.touched.add(new)
+
+    def reassign(self, centres: Sequence[Centre]) -> Sequence[Tie]:
+        ties, movers, targets = [], [], []
+        for i, nearest in enumerate(nearest_centres(self._rows, centres, self.distance)):
+            new = nearest[0]
+            if len(nearest) > 1:
+                ties.append(Tie(i, nearest))
+                new = self.break_tie(i, nearest, self._labels[i])
+            if new != self._labels[i]:
+                movers.append(i)
+                targets.append(new)
+        self.relabel(movers, targets)
+        return tuple(ties)
+
+    def close_round(self) -> Change:
+        before, self._closed = self._closed, tuple(self._labels)
+        if not before or before == self._closed:
+            return Change(self._closed, (), False)
+        pairs = enumerate(zip(before, self._closed, strict=True))
+        moves = tuple([Move(i, old, new) for i, (old, new) in pairs if old != new])
+        return Change(self._closed, moves, any(self._weights[move.point] for move in moves))
+
+    def candidates_for_farthest(self, centres: Sequence[Centre]) -> Sequence[int]:
+        return self.counted

@@ -1,0 +1,105 @@
+"""The float filter: "certainly this label", or undecided."""
+
+from collections.abc import Sequence
+from math import frexp
+from pathlib import Path
+
+import numpy as np
+
+from exactlloyd.core.planes import Floats, Planes
+from exactlloyd.core.points import Centre
+from exactlloyd.fast import kernels, margins
+from exactlloyd.fast.sums import Indices
+from exactlloyd.fast.threads import in_parts
+
+_MAX_CENTRE_BITS = 900
+_MAX_K = 2**24  # Labels travel as float32.
+
+
+def can_bound(planes: Planes, centres: Sequence[Centre], k: int) -> bool:
+    """Whether the error bounds hold for these points and this start."""
+    n, d = planes.shape
+    longest = max((max(max(p), -min(p), q) for p, q in centres), default=0).bit_length()
+    return n < 2**31 and d <= margins.MAX_DIMENSION and k < _MAX_K and longest <= _MAX_CENTRE_BITS
+
+
+def is_compiled() -> bool:
+    """Whether the sweep is loaded, or waits in numba's cache."""
+    cache = Path(kernels.sweep.stats.cache_path)
+    return bool(kernels.sweep.signatures) or any(cache.glob("kernels.sweep-*"))
+
+
+class Images:
+    """Float64 images of the points, and of any centre no larger than they or the start are."""
+
+    def __init__(self, planes: Planes, start: Sequence[Centre], manhattan: bool) -> None:
+        self.points, self.manhattan = planes.rounded, manhattan
+        self.n, self.d = planes.shape
+        self.margins = margins.margins(self.d)
+        reach = max([planes.size * 2.0**planes.shift, *(max(map(abs, p)) / q for p, q in start)])
+        self._grid_zoom = 2.0 ** (margins.REACH_BITS - frexp(max(reach, 1))[1])
+        self.zoom = self._grid_zoom * 2.0**planes.shift
+
+    def of(self, centres: Sequence[Centre]) -> Floats:
+        """Three roundings: of the numerator, the denominator and their quotient."""
+        numerators = np.array([p for p, _ in centres], np.float64).reshape(-1, self.d)
+        denominators = np.array([q for _, q in centres], np.float64)
+        return numerators / denominators[:, None] * self._grid_zoom
+
+    def no_bounds(self) -> Floats:
+        return np.full((2, self.n), np.inf)
+
+    def tighten(self, bounds: Floats, centres: Sequence[Centre]) -> Floats:
+        """Make `bounds` enclose each point's distance to its nearest centre, these included."""
+        arguments = self.points, self.zoom, self.of(centres), self.manhattan, self.margins, bounds
+        in_parts(kernels.enclose_nearest, self.n, self.n * self.d * len(centres), *arguments)
+        return bounds
+
+
+class Filter:
+    """Follows the centres from round to round, and keeps each point's slack."""
+
+    def __init__(self, images: Images, k: int) -> None:
+        self._images, (n, d) = images, images.points.shape
+        # A median is not thrown by an outlier, which would waste float32's few digits.
+        sample = np.sort(images.points[:: max(1, n // 101)], axis=0)
+        self._origin = sample[len(sample) // 2] * images.zoom
+        self._floor = images.margins.origin * np.abs(self._origin).sum() + images.margins.floor
+        self._single = np.empty((n, d), np.float32)
+        in_parts(kernels.narrow, n, n * d, images.points, images.zoom, self._origin, self._single)
+        self._slacks = np.zeros(n, np.float32)
+        self._listed, self._targets = np.empty(n, np.int32), np.empty(n, np.int32)
+        self._exact: Sequence[Centre | None] = [None] * k
+        self._centres = np.zeros((k, d))
+        self._table = np.zeros((k + -k % kernels.TILE, d + 1), np.float32)
+        self._table[k:, 0] = np.inf
+        self._drift = np.zeros(k + 1, np.float32)  # Entry 0 serves points with no label yet.
+
+    def forget(self, points: Indices) -> None:
+        """These points were relabelled by something other than distance."""
+        self._slacks[points] = 0
+
+    def sweep(self, centres: Sequence[Centre], labels: Indices) -> tuple[Indices, Indices]:
+        """The points that need a new label, in order, and that label or UNDECIDED."""
+        images, (n, d) = self._images, self._single.shape
+        changed = [j for j, centre in enumerate(centres) if centre is not self._exact[j]]
+        self._exact, rules = centres, (images.manhattan, images.margins)
+        held = self._centres, self._table, self._drift
+        new = images.of([centres[j] for j in changed])
+        kernels.prepare(new, np.array(changed, np.intp), self._origin, *rules, *held)
+        points = self._single, images.points, images.zoom
+        state = labels, self._slacks, self._listed, self._targets
+        work = n * (1 + d * len(centres) / 200)
+        spans = in_parts(kernels.sweep, n, work, points, held, state, *rules, self._floor)
+        return (
+            np.concatenate([self._listed[start:end] for start, end in spans]),
+            np.concatenate([self._targets[start:end] for start, end in spans]),
+        )
+
+    def rivals(self, point: int) -> tuple[int, ...]:
+        """Centres of the last sweep among which all the point's nearest ones certainly are."""
+        images, lows = self._images, np.empty(len(self._centres))
+        _, upper = kernels.enclose_all(
+            images.points, point, images.zoom, self._centres, images.manhattan, images.margins, lows
+        )
+        return tuple((lows <= upper).nonzero()[0].tolist())

@@ -1,0 +1,44 @@
+"""The error bounds that let floats decide. proofs/README.md derives them.
+
+Coordinates are scaled by a power of two so that the largest is about 2⁴⁰, far from overflow. The
+float64 image of a point or centre is within a relative 2⁻⁴⁹ of the exact one in each coordinate.
+"""
+
+from typing import NamedTuple
+
+U32, U64 = 2.0**-24, 2.0**-53
+IMAGE = 2.0**-49
+REACH_BITS = 40
+MAX_DIMENSION = 60_000
+"""Keeps `single` below 1/64, which its derivation assumes."""
+
+
+class Margins(NamedTuple):
+    single: float
+    """ε for the float32 pass, which sees points x and centres c less a common origin o.
+
+    With N = ‖x‖² and M = ‖c‖², the computed N + M − 2x·c errs by (2d + 4)u(N + M) to first order,
+    and rounding x and c to float32 adds 4u(N + M). ε is more than twice their sum. For Manhattan
+    distance the same ε covers (d + 3)u(N + M), with N and M the 1-norms.
+    """
+    origin: float
+    """What the images' errors add to a difference of two distances, as a multiple of ‖o‖₁."""
+    floor: float
+    """What float32 underflow adds to that difference."""
+    double: float
+    """The relative error of a float64 distance: (d + 2)u to compute, and the centre's image."""
+    place: float
+    """Its absolute error, as a multiple of ‖x‖₁: two images, as ‖c‖ ≤ ‖x‖ + distance."""
+    tiny: float
+    """What float64 underflow adds to it."""
+
+
+def margins(d: int) -> Margins:
+    return Margins(
+        single=4 * (d + 8) * U32,
+        origin=8 * IMAGE,
+        floor=2.0**-50,
+        double=2 * ((d + 2) * U64 + IMAGE),
+        place=4 * IMAGE,
+        tiny=2.0**-400,
+    )
