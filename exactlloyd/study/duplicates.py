@@ -1,0 +1,19 @@
+"""Equal points can trade labels without changing any centre or loss."""
+
+from collections.abc import Sequence
+
+from exactlloyd.core.problem import Problem
+
+
+def twins(problem: Problem) -> list[int]:
+    """For each point, the first point that is interchangeable with it."""
+    rules, n = problem.rules, problem.points.n
+    if rules.update == "medoid" or (rules.empty == "split" and problem.weights is not None):
+        return list(range(n))  # These rules look at the points' own order.
+    first: dict[object, int] = {}
+    return [first.setdefault((x, problem.weight(i)), i) for i, x in enumerate(problem.points.rows)]
+
+
+def pooled(labels: Sequence[int], twin: Sequence[int]) -> tuple[tuple[int, int], ...]:
+    """The same value for all labellings that differ only by trades between twins."""
+    return tuple(sorted(zip(twin, labels, strict=True)))

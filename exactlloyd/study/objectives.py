@@ -1,0 +1,99 @@
+"""The k-means, k-median and k-center objectives of a given clustering."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactlloyd.core.distances import distance_between, gaps
+from exactlloyd.core.errors import InvalidInput, one_of
+from exactlloyd.core.points import Centre, Points
+from exactlloyd.core.roots import Exact, exact_sum, sqrt
+from exactlloyd.engine.clusters import Clusters
+from exactlloyd.study.centres import best_centres, labelled, pose_state
+
+KINDS = {
+    "k-means": ("sqeuclidean",),
+    "k-median": ("euclidean", "manhattan"),
+    "k-medoids": ("euclidean", "manhattan", "sqeuclidean"),
+    "k-center": ("euclidean", "manhattan", "sqeuclidean"),
+}
+"""Each objective and its distances, the default first."""
+
+_SPELLINGS = {"k-medians": "k-median", "k-medoid": "k-medoids", "k-centre": "k-center"}
+_UPDATES = {"k-median": "median", "k-medoids": "medoid"}
+
+
+def objective(
+    points: Any,
+    centres: Any = None,
+    *,
+    labels: Any = None,
+    kind: str = "k-means",
+    distance: str | None = None,
+    weights: Any = None,
+    per_point: bool = False,
+    floats: str | None = None,
+) -> Exact:
+    """F from `centres`, J from `centres` and `labels`, or W from `labels` and their best centres.
+
+    `per_point` divides by n, or by the total weight.
+
+    >>> objective([(0, 0), (2, 0), (0, 2)], [("1/2", "1/2")], kind="k-median")
+    sqrt(2)/2 + sqrt(10)
+    """
+    kind = one_of("kind", _SPELLINGS.get(str(kind).lower(), kind), KINDS)
+    distance = one_of(f"the distance of {kind}", distance or KINDS[kind][0], KINDS[kind])
+    problem = pose_state(
+        points, centres, labels, weights=weights, floats=floats, distance=distance,
+        update=_UPDATES.get(kind, "mean"),
+    )  # fmt: skip
+    clusters, places = labelled(problem), problem.grid_centres
+    if kind == "k-center":
+        value = _radius(clusters, places, distance)
+    elif places is None and (kind, distance) == ("k-median", "euclidean") and problem.points.d > 1:
+        value = exact_sum(_geometric_loss(clusters, j) for j in _used(clusters))
+    else:
+        value = clusters.loss(places or best_centres(clusters), distance)
+    return value * Fraction(clusters.weight_scale, sum(clusters.sizes)) if per_point else value
+
+
+def _used(clusters: Clusters) -> list[int]:
+    return [j for j, size in enumerate(clusters.sizes) if size]
+
+
+def _members(clusters: Clusters, j: int) -> Points:
+    return Points(clusters.points.rows_at(clusters.members(j)), clusters.points.scale)
+
+
+def _radius(clusters: Clusters, places: Sequence[Centre] | None, distance: str) -> Exact:
+    """The greatest distance from a point of positive weight to its centre."""
+    points = clusters.points
+    if places is None:
+        return max(_least_radius(_members(clusters, j), distance) for j in _used(clusters))
+    radii = []
+    for j in _used(clusters):
+        members, (place, denominator) = _members(clusters, j), places[j]
+        reach = gaps(members.rows, place, distance, denominator)
+        farthest = members[reach.index(max(reach))]
+        radii.append(distance_between(farthest, points.from_grid(places[j]), distance))
+    return max(radii)
+
+
+def _least_radius(members: Points, distance: str) -> Exact:
+    if distance != "manhattan":
+        from exactlloyd.study.ball import enclosing_ball
+
+        square = enclosing_ball(members).squared_radius
+        return square if distance == "sqeuclidean" else sqrt(square)
+    if members.d > 2:
+        raise InvalidInput(
+            "the Manhattan k-center of labels alone is found only on the line and in the plane; "
+            "give centres too"
+        )
+    # In the coordinates x + y and x − y, a Manhattan ball is a square.
+    turned = [[x + sign * sum(y) for x, *y in members.rows] for sign in (1, -1)]
+    return Fraction(max(max(values) - min(values) for values in turned), 2 * members.scale)
+
+
+def _geometric_loss(clusters: Clusters, j: int) -> Exact:
+    raise NotImplementedError
