@@ -6,5 +6,15 @@ from .core.roots import sqrt as sqrt
 from .engine.api import run as run
 from .engine.certificates import Verdict as Verdict
 from .engine.certificates import verify as verify
+from .engine.online import online as online
 from .engine.records import Round as Round
 from .engine.records import Run as Run
+from .study.branches import tie_branches as tie_branches
+from .study.centres import mean as mean
+from .study.centres import median as median
+from .study.centres import update_centres as update_centres
+from .study.medoids import medoids as medoids
+from .study.objectives import objective as objective
+from .study.seeds import farthest_first as farthest_first
+from .study.seeds import kmeans_plus_plus as kmeans_plus_plus
+from .study.seeds import next_seed_chances as next_seed_chances
