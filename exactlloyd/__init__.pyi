@@ -9,12 +9,15 @@ from .engine.certificates import verify as verify
 from .engine.online import online as online
 from .engine.records import Round as Round
 from .engine.records import Run as Run
+from .study.ball import enclosing_ball as enclosing_ball
 from .study.branches import tie_branches as tie_branches
 from .study.centres import mean as mean
 from .study.centres import median as median
 from .study.centres import update_centres as update_centres
+from .study.elbow import elbow as elbow
 from .study.medoids import medoids as medoids
 from .study.objectives import objective as objective
+from .study.optima import optimum as optimum
 from .study.seeds import farthest_first as farthest_first
 from .study.seeds import kmeans_plus_plus as kmeans_plus_plus
 from .study.seeds import next_seed_chances as next_seed_chances
