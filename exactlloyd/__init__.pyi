@@ -3,6 +3,11 @@ from .core.errors import InvalidInput as InvalidInput
 from .core.rationals import to_sympy as to_sympy
 from .core.roots import RootSum as RootSum
 from .core.roots import sqrt as sqrt
+from .counterexamples.results import SearchResult as SearchResult
+from .counterexamples.searching import search as search
+from .counterexamples.strategies import tie_rich_points as tie_rich_points
+from .counterexamples.strategies import tie_rich_problems as tie_rich_problems
+from .counterexamples.table import rule_table as rule_table
 from .engine.api import run as run
 from .engine.certificates import Verdict as Verdict
 from .engine.certificates import verify as verify
