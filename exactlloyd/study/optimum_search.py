@@ -1,0 +1,140 @@
+"""The best partition in any dimension, by repetitive branch and bound.
+
+Points are taken in one at a time, and each longer list is solved in turn. Splitting a set of
+points never raises its optimum, so the loss of the points labelled so far, plus the known optimum
+of the earlier points that are still to label, bounds a whole branch.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from operator import mul
+
+from exactlloyd.core.budget import Budget
+from exactlloyd.core.distances import gaps
+from exactlloyd.core.points import Centre, Row, lowest_terms
+from exactlloyd.engine.medians import median_interval
+from exactlloyd.fast.branching import SquaredLossWalk
+from exactlloyd.study.ball import grid_ball
+
+Cluster = tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """How an objective scores one cluster of rows and weights, and puts scores together."""
+
+    centre: Callable[[Sequence[Row], Sequence[int]], Centre]
+    cost: Callable[[Sequence[Row], Sequence[int]], Fraction]
+    total: Callable[[Iterable[Fraction]], Fraction]
+
+
+def _mean(rows: Sequence[Row], weights: Sequence[int]) -> Centre:
+    sums = tuple([sum(map(mul, weights, column)) for column in zip(*rows, strict=True)])
+    return lowest_terms(sums, sum(weights))
+
+
+def _squared_loss(rows: Sequence[Row], weights: Sequence[int]) -> Fraction:
+    mass, spread = sum(weights), 0
+    for column in zip(*rows, strict=True):
+        moments = list(map(mul, weights, column))
+        spread += mass * sum(map(mul, moments, column)) - sum(moments) ** 2
+    return Fraction(spread, mass)
+
+
+def _median(rows: Sequence[Row], weights: Sequence[int]) -> Centre:
+    columns = zip(*rows, strict=True)
+    return lowest_terms(tuple([sum(median_interval(c, weights)) for c in columns]), 2)
+
+
+def _absolute_loss(rows: Sequence[Row], weights: Sequence[int]) -> Fraction:
+    place, times = _median(rows, weights)
+    return Fraction(sum(map(mul, weights, gaps(rows, place, "manhattan", times))), times)
+
+
+def _sum(costs: Iterable[Fraction]) -> Fraction:
+    return sum(costs, Fraction(0))
+
+
+MEANS = Measure(_mean, _squared_loss, _sum)
+MEDIANS = Measure(_median, _absolute_loss, _sum)
+BALLS = Measure(lambda rows, _: grid_ball(rows)[0], lambda rows, _: grid_ball(rows)[1], max)
+
+
+class Search:
+    """The optimum of a growing list of distinct points. It is never left half updated."""
+
+    def __init__(self, rows: list[Row], weights: list[int], k: int, measure: Measure) -> None:
+        self.rows, self.weights, self.k, self.measure = rows, weights, k, measure
+        self.clusters: list[Cluster] = []
+        self._floors = [Fraction(0)]
+        self._cost = lru_cache(maxsize=1 << 16 if len(rows) < 200 else 1 << 10)(self._cluster_cost)
+        self._rivals = (
+            SquaredLossWalk(rows, weights, k).rivals if measure is MEANS else self._exact_rivals
+        )
+
+    @property
+    def size(self) -> int:
+        """The number of leading rows whose optimum is proved."""
+        return len(self._floors) - 1
+
+    @property
+    def loss(self) -> Fraction:
+        return self._floors[-1]
+
+    def centres(self) -> list[Centre]:
+        return [self.measure.centre(*self._members(cluster)) for cluster in self.clusters]
+
+    def grow(self, budget: Budget) -> bool:
+        """Take in the next row. False if time ran out, after which the search cannot go on."""
+        clusters = min(self._extensions(), key=self._loss)
+        best = [self._loss(clusters)]
+        for labels in self._rivals(self._floors, best):
+            if labels is not None:
+                groups: dict[int, list[int]] = {}
+                for i, label in enumerate(labels):
+                    groups.setdefault(label, []).append(i)
+                rival = list(map(tuple, groups.values()))
+                if (loss := self._loss(rival)) < best[0]:
+                    clusters, best[0] = rival, loss
+            budget.report(f"k = {self.k}: proved for {self.size:,} points so far")
+            if budget.spent:
+                return False
+        self.clusters = clusters
+        self._floors.append(best[0])
+        return True
+
+    def _extensions(self) -> list[list[Cluster]]:
+        old, new = self.clusters, self.size
+        if len(old) < self.k:
+            return [[*old, (new,)]]
+        return [[*old[:j], (*old[j], new), *old[j + 1 :]] for j in range(self.k)]
+
+    def _members(self, cluster: Cluster) -> tuple[list[Row], list[int]]:
+        return [self.rows[i] for i in cluster], [self.weights[i] for i in cluster]
+
+    def _cluster_cost(self, cluster: Cluster) -> Fraction:
+        return self.measure.cost(*self._members(cluster))
+
+    def _loss(self, clusters: Iterable[Cluster]) -> Fraction:
+        return self.measure.total(map(self._cost, clusters))
+
+    def _exact_rivals(
+        self, floors: Sequence[Fraction], best: list[Fraction]
+    ) -> Iterator[list[int] | None]:
+        """As `SquaredLossWalk.rivals`, for objectives that have no running sums to filter with."""
+        pending: list[tuple[int, list[Cluster]]] = [(len(floors) - 1, [(len(floors) - 1,)])]
+        while pending:
+            left, clusters = pending.pop()
+            if self.measure.total([self._loss(clusters), floors[left]]) >= best[0]:
+                continue
+            if not left:
+                owners = {i: j for j, cluster in enumerate(clusters) for i in cluster}
+                yield [owners[i] for i in range(len(floors))]
+                continue
+            yield None
+            for j, cluster in enumerate([*clusters, ()][: self.k]):
+                pending.append(
+                    (left - 1, [*clusters[:j], (left - 1, *cluster), *clusters[j + 1 :]])
+                )
