@@ -19,10 +19,17 @@ from .study.branches import tie_branches as tie_branches
 from .study.centres import mean as mean
 from .study.centres import median as median
 from .study.centres import update_centres as update_centres
+from .study.chances import loss_chances as loss_chances
+from .study.chances import seed_set_chances as seed_set_chances
+from .study.comparison import compare as compare
 from .study.elbow import elbow as elbow
+from .study.fixed_points import fixed_points as fixed_points
+from .study.geometric_median import geometric_median as geometric_median
 from .study.medoids import medoids as medoids
 from .study.objectives import objective as objective
 from .study.optima import optimum as optimum
+from .study.pam import pam as pam
+from .study.restarts import restarts as restarts
 from .study.seeds import farthest_first as farthest_first
 from .study.seeds import kmeans_plus_plus as kmeans_plus_plus
 from .study.seeds import next_seed_chances as next_seed_chances
