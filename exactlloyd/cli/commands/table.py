@@ -1,0 +1,34 @@
+"""exactlloyd table"""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
+
+
+@click.command()
+@click.option("--tie", metavar="RULE", help="Only the rows of this tie rule.")
+@click.option("--empty", metavar="RULE", help="Only the rows of this empty rule.")
+@click.option("--start", metavar="[centres|labels]", help="Only the rows of this start.")
+@click.option("--budget", type=float, metavar="SECONDS", help="The time limit.  [default: 300]")
+@format_option()
+def command(output_format: str, **given: Any) -> None:
+    """Print which rules keep which properties: a theorem or a witness in each cell.
+
+    \b
+    Example:
+      exactlloyd table --tie lowest
+
+    Exits with 0 when every cell is decided, and with 3 if time runs out first.
+    """
+    from exactlloyd.counterexamples.table import rule_table, table_text
+
+    settings = {key: value for key, value in given.items() if value is not None}
+    with progress() as report:
+        cells = rule_table(**settings, progress=report)
+    if output_format == "json":
+        print_json({"cells": [cell.data() for cell in cells]})
+    else:
+        print_text(table_text(cells))
+    finish("undecided" if any(cell.status == "open" for cell in cells) else "holds")

@@ -1,0 +1,119 @@
+"""Tie rule × empty rule × start × property, with a theorem or a fresh witness in each cell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from exactlloyd.core.budget import Budget, Progress
+from exactlloyd.core.errors import one_of
+from exactlloyd.core.rules import EMPTIES, TIES, Rules
+from exactlloyd.counterexamples.cases import STARTS
+from exactlloyd.counterexamples.results import SearchResult
+from exactlloyd.counterexamples.searching import search
+from exactlloyd.theorems import DECREASING, INVARIANTS, guarantees
+
+THEOREMS = {
+    "descent": "the update and the reassignment each minimise J",
+    "strict-descent": "a point moves only to a strictly nearer centre",
+    "termination": "{quantity} falls at each label change, and labellings are finitely many",
+    "fixed-point": "if it stops, the same labels give the same centres again",
+}
+"""The table's properties, each with the reason why it holds where it does."""
+NEVER_STOPS_EMPTY = ("switch", "random", "fixed-point")
+"""A random centre lands on a point, which `switch` then moves. So no draw is left at a stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    tie: str
+    empty: str
+    start: str
+    name: str
+    """The property."""
+    search: SearchResult | None
+    """None where a theorem makes a search needless."""
+
+    @property
+    def status(self) -> str:
+        """One of "theorem", "witness" and, if the budget ran out, "open"."""
+        return "theorem" if self.search is None else "witness" if self.search.witness else "open"
+
+    @property
+    def reason(self) -> str:
+        if (self.tie, self.empty, self.name) == NEVER_STOPS_EMPTY:
+            return "an empty cluster's new centre always moves a point, so none is empty at a stop"
+        if self.search is None:
+            return THEOREMS[self.name].format(quantity=DECREASING.get(self.tie))
+        return self.search.witness.reason if self.search.witness else "nothing was found in time"
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "tie": self.tie,
+            "empty": self.empty,
+            "start": self.start,
+            "property": self.name,
+            "status": self.status,
+            "reason": self.reason,
+            "problem": self.search and self.search.problem,
+        }
+
+
+def rule_table(
+    *,
+    tie: str | None = None,
+    empty: str | None = None,
+    start: str | None = None,
+    budget: float | None = 300,
+    progress: Progress | None = None,
+) -> tuple[Cell, ...]:
+    """The cells for squared distance and the mean. `tie`, `empty` and `start` pick out rows."""
+    clock, cells = Budget(budget, progress), []
+    axes = {"tie": (tie, TIES), "empty": (empty, EMPTIES), "start": (start, STARTS)}
+    wanted = [
+        choices if only is None else [one_of(setting, only, choices)]
+        for setting, (only, choices) in axes.items()
+    ]
+    for tie, empty, start, name in product(*wanted, THEOREMS):
+        clock.report(f"{name} under tie {tie}, empty {empty}, from {start}")
+        found = None
+        if name not in guarantees(Rules.of(tie, empty)) and (tie, empty, name) != NEVER_STOPS_EMPTY:
+            found = search(name, tie=tie, empty=empty, start=start, budget=clock.remaining)
+        cells.append(Cell(tie, empty, start, name, found))
+    return tuple(cells)
+
+
+def table_text(cells: Iterable[Cell]) -> str:
+    """The grid, with each cell naming a theorem T or a witness W that is written out below it."""
+    notes: dict[str, dict[str, str]] = {"T": {}, "W": {}}
+    rows: dict[tuple[str, ...], list[str]] = {("tie", "empty", "start"): list(THEOREMS)}
+    for cell in cells:
+        entry = "open"
+        if cell.status != "open":
+            answer, letter = ("yes", "T") if cell.search is None else ("no", "W")
+            known = notes[letter]
+            entry = f"{answer}, {known.setdefault(_note(cell), f'{letter}{len(known) + 1}')}"
+        rows.setdefault((cell.tie, cell.empty, cell.start), []).append(entry)
+    grid = [[*rules, *entries] for rules, entries in rows.items()]
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in grid]
+    titles = {"T": "Theorems", "W": "Witnesses, each replayed by the independent checker"}
+    for letter, known in notes.items():
+        if known:
+            lines += ["", titles[letter], *(f"{mark:4} {text}" for text, mark in known.items())]
+    return "\n".join(lines)
+
+
+def _note(cell: Cell) -> str:
+    problem = cell.search and cell.search.problem
+    if not problem:
+        return f"{INVARIANTS[cell.name]}: {cell.reason}."
+    if cell.start == "labels":
+        start = ", ".join(str(label + 1) for label in problem["labels"])
+    else:
+        start = _listed(problem["centres"])
+    return f"points {_listed(problem['points'])}; {cell.start} {start}. {cell.reason}"
+
+
+def _listed(rows: list[list[str]]) -> str:
+    return ", ".join(row[0] if len(row) == 1 else f"({','.join(row)})" for row in rows)
