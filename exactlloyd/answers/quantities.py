@@ -16,10 +16,12 @@ Values are exact, and indices count from 0. The kinds are:
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any
 
 from exactlloyd.answers.paths import Name, Step, parse_path, path_text
-from exactlloyd.answers.quantity_table import ALIASES, INHERITED, ITEMS, SCOPES, Entry, Subject
+from exactlloyd.answers.quantity_table import ALIASES, INHERITED, ITEMS, SCOPES, Entry
+from exactlloyd.answers.quantity_values import Subject
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.reading import read_points
@@ -87,7 +89,7 @@ class Quantities:
         if steps not in self._found:
             kind, value = self._find(steps[:-1])
             try:
-                self._found[steps] = take_step(kind, value, steps[-1])
+                self._found[steps] = next(take_step(kind, value, steps[-1]))
             except InvalidInput as error:
                 raise InvalidInput(f"{path_text(steps)}: {error}") from None
         return self._found[steps]
@@ -117,15 +119,33 @@ def names_in(scope: str) -> dict[str, Entry]:
     return names
 
 
-def take_step(kind: str, value: Any, step: Step) -> tuple[str, Any]:
-    """The kind and the value that one step of a path leads to."""
+def take_step(kind: str, value: Any, step: Step) -> Iterator[tuple[str, Any]]:
+    """The kind and value that a step leads to, and then any that other tie rules lead to."""
     if isinstance(step, int):
-        if kind not in ITEMS:
-            raise InvalidInput(f"a value of the kind {kind} has no entries; drop the index")
-        if not -len(value) <= step < len(value):
-            fix = f"use an index from 0 to {len(value) - 1}" if value else "drop the index"
-            raise InvalidInput(f"there are only {len(value)}; {fix}")
-        return ITEMS[kind], value[step]
+        kind, found = _item(kind, value, step)
+    else:
+        kind, found = _named(kind, value, step)
+    first = next(found, None)
+    if first is None:
+        raise InvalidInput("there is no such value here; ask for another round, cluster or name")
+    for one in chain([first], found):
+        if kind != "places":
+            yield kind, one
+        else:  # On the line, people write these as a set of numbers.
+            places = tuple(sorted(set(one)))
+            yield ("set", tuple(x for (x,) in places)) if len(one[0]) == 1 else ("centres", places)
+
+
+def _item(kind: str, value: Any, index: int) -> tuple[str, Iterator[Any]]:
+    if kind not in ITEMS:
+        raise InvalidInput(f"a {kind} has no entries; drop the index")
+    if not -len(value) <= index < len(value):
+        fix = f"use an index from 0 to {len(value) - 1}" if value else "drop the index"
+        raise InvalidInput(f"there are only {len(value)}; {fix}")
+    return ITEMS[kind], iter([value[index]])
+
+
+def _named(kind: str, value: Any, step: Name) -> tuple[str, Iterator[Any]]:
     if kind not in SCOPES:
         fix = "give an index first, as in [0]" if _is_scope(kind) else "end the path before it"
         raise InvalidInput(f"no name can come here; {fix}")
@@ -134,10 +154,10 @@ def take_step(kind: str, value: Any, step: Step) -> tuple[str, Any]:
         raise InvalidInput("this takes no arguments; drop the brackets")
     if not step.arguments and entry.takes[:1] not in ("", "["):
         raise InvalidInput(f"this needs arguments; write it like {step.name}({entry.takes})")
+    if len(step.arguments) > 1 and "," not in entry.takes:
+        raise InvalidInput("this takes one argument; drop the others")
     found = entry.get(subject, *step.arguments)
-    if found is None:
-        raise InvalidInput("there is no such value here; ask for a later round, or another name")
-    return entry.kind, found
+    return entry.kind, iter(found if entry.tied else [found])
 
 
 def usual_name(name: str) -> str:

@@ -1,19 +1,17 @@
 """The one table of quantity names. `quantities.py` follows paths through it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from exactlloyd.core.distances import distance_between
-from exactlloyd.core.errors import InvalidInput
-from exactlloyd.core.points import Point
-from exactlloyd.core.problem import Problem
-from exactlloyd.core.reading import read_centres
-from exactlloyd.core.roots import Exact, exact_sum
-from exactlloyd.engine.loop import solve
-from exactlloyd.engine.records import Round, Run
+from exactlloyd.answers import quantity_values as values
+from exactlloyd.answers.quantity_values import Subject, data, groups_of, held_groups, held_labels
+from exactlloyd.engine.records import Round
+from exactlloyd.study.ball import enclosing_ball
+from exactlloyd.study.centres import mean, median
+from exactlloyd.study.seeds import nearest_distances, next_seed_chances
 
 
 class Entry(NamedTuple):
@@ -24,127 +22,144 @@ class Entry(NamedTuple):
     takes: str = ""
     """An example of its arguments; in square brackets if they may be left out."""
     searches: bool = False
-    """Whether finding it can take long."""
+    """Whether finding it can take long, or it belongs to a method other than the problem's."""
+    tied: bool = False
+    """Whether `get` gives a value for each way to break ties, the usual one first."""
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What a path starts from."""
-
-    problem: Problem
-
-    @cached_property
-    def run(self) -> Run:
-        return solve(self.problem)
-
-
-def held_labels(step: Round) -> tuple[int, ...] | None:
-    """The labels that J is taken over: those from before this round's reassignment."""
-    if step.number == 0:
-        return None
-    labels = list(step.labels)
-    for point, old, _ in step.moves:
-        labels[point] = old
-    for point, _, new in step.relabelled:
-        labels[point] = new
-    return tuple(labels)
-
-
-def groups_of(labels: Sequence[int] | None, k: int) -> tuple[tuple[int, ...], ...] | None:
-    if labels is None:
-        return None
-    groups: list[list[int]] = [[] for _ in range(k)]
-    for i, label in enumerate(labels):
-        groups[label].append(i)
-    return tuple(map(tuple, groups))
-
-
-def loss_terms(
-    step: Round, labels: Sequence[int] | None, distance: str | None = None
-) -> tuple[Exact, ...] | None:
-    """Each point's share of the loss about this round's centres."""
-    problem, centres = step.problem, step.centres
-    if centres is None or labels is None:
-        return None
-    return tuple(
-        problem.weight(i) * distance_between(x, centres[j], distance or problem.rules.loss)
-        for i, (x, j) in enumerate(zip(problem.points, labels, strict=True))
-    )
-
-
-def _cluster_losses(step: Round, labels: Sequence[int] | None) -> tuple[Exact, ...] | None:
-    terms, groups = loss_terms(step, labels), groups_of(labels, step.problem.k)
-    return terms and groups and tuple(exact_sum(terms[i] for i in group) for group in groups)
-
-
-def total_weight(problem: Problem, members: Iterable[int] | None = None) -> Fraction:
-    indices = range(problem.points.n) if members is None else members
-    return sum(map(problem.weight, indices), Fraction(0))
-
-
-def _per_point(step: Round, loss: Exact | None) -> Exact | None:
-    return None if loss is None else loss / total_weight(step.problem)
+def _fields(**kinds: str) -> dict[str, Entry]:
+    return {name: Entry(kind, attrgetter(name)) for name, kind in kinds.items()}
 
 
 def _table(distance: str | None) -> Entry:
     return Entry("table", lambda step: step.centres and step.distances(distance))
 
 
-def _at(subject: Subject, *centres: Point) -> Round:
-    """The points, each with the nearest of these centres."""
-    problem = subject.problem
-    if problem.points.d > 1 and all(len(centre) == 1 for centre in centres):
-        centres = (tuple(x for (x,) in centres),)  # at(1, 2) in the plane is one centre.
-    rules = replace(problem.rules, max_rounds=0)
-    given = read_centres(centres, problem.points)
-    return solve(replace(problem, k=len(given), centres=given, labels=None, rules=rules)).rounds[0]
+def _objective(kind: str, distance: str) -> Entry:
+    return Entry("number", partial(values.objective_at, kind=kind, distance=distance))
 
 
-def _ended(subject: Subject) -> Run:
-    if subject.run.outcome == "cycle":
-        raise InvalidInput("the run is a cycle, so it has no end; name one of its rounds")
-    return subject.run
+def _studied(kind: str, study: Callable[..., Any], field: str, searches: bool = False) -> Entry:
+    return Entry(kind, lambda s: getattr(study(**data(s.problem)), field), searches=searches)
+
+
+def _median_interval(subject: Subject) -> tuple[Fraction, ...] | None:
+    box = median(**data(subject.problem))
+    return box.low + box.high if len(box.low) == 1 else None
+
+
+def _seeding(get: Callable[[Round], Any]) -> Entry:
+    return Entry("numbers", lambda step: step.centres and get(step))
+
+
+def _at_start(entry: Entry) -> Entry:
+    def get(subject: Subject) -> Any:
+        centres = subject.problem.centres
+        return centres and entry.get(values.at(subject, *centres))
+
+    return Entry(entry.kind, get)
 
 
 ROUND = {
-    "centres": Entry("centres", lambda step: step.centres),
+    **_fields(centres="centres"),
     "labels": Entry("labels", lambda step: tuple(step.labels)),
-    "groups": Entry("partition", lambda step: step.groups),
+    **_fields(groups="partition", loss="number", held_loss="number", W="number"),
     "sizes": Entry("numbers", lambda step: tuple(Fraction(len(g)) for g in step.groups)),
-    "loss": Entry("number", lambda step: step.loss),
-    "terms": Entry("numbers", lambda step: loss_terms(step, step.labels)),
-    "cluster_losses": Entry("numbers", lambda step: _cluster_losses(step, step.labels)),
-    "loss_per_point": Entry("number", lambda step: _per_point(step, step.loss)),
+    "terms": Entry("numbers", lambda step: values.loss_terms(step, step.labels)),
+    "cluster_losses": Entry("numbers", lambda step: values.cluster_losses(step, step.labels)),
+    "loss_per_point": Entry("number", lambda step: values.per_point(step, step.loss)),
     "held_labels": Entry("labels", held_labels),
-    "held_groups": Entry("partition", lambda step: groups_of(held_labels(step), step.problem.k)),
-    "held_loss": Entry("number", lambda step: step.held_loss),
-    "held_terms": Entry("numbers", lambda step: loss_terms(step, held_labels(step))),
-    "held_cluster_losses": Entry("numbers", lambda step: _cluster_losses(step, held_labels(step))),
-    "held_loss_per_point": Entry("number", lambda step: _per_point(step, step.held_loss)),
-    "W": Entry("number", lambda step: step.W),
+    "held_groups": Entry("partition", held_groups),
+    "held_terms": Entry("numbers", lambda step: values.loss_terms(step, held_labels(step))),
+    "held_cluster_losses": Entry("numbers", lambda s: values.cluster_losses(s, held_labels(s))),
+    "held_loss_per_point": Entry("number", lambda step: values.per_point(step, step.held_loss)),
     "distances": _table(None),
     "squared_distances": _table("sqeuclidean"),
     "euclidean_distances": _table("euclidean"),
     "manhattan_distances": _table("manhattan"),
     "moved": Entry("members", lambda step: step.moved if step.number else None),
     "ties": Entry("members", lambda step: step.centres and tuple(tie.point for tie in step.ties)),
+    "squared_loss": _objective("k-means", "sqeuclidean"),
+    "euclidean_loss": _objective("k-median", "euclidean"),
+    "manhattan_loss": _objective("k-median", "manhattan"),
+    "radius": _objective("k-center", "euclidean"),
+    "seed_distances": _seeding(
+        lambda step: nearest_distances(step.problem.points, step.centres or (), "sqeuclidean")
+    ),
+    "seed_chances": _seeding(lambda s: next_seed_chances(**data(s.problem), centres=s.centres)),
+    "clusters": Entry("clusters", lambda step: values.clusters(step, step.groups)),
+    "held_clusters": Entry("clusters", lambda step: values.clusters(step, held_groups(step))),
+}
+
+CLUSTER = {
+    "n": Entry("count", attrgetter("problem.points.n")),
+    "points": Entry("points", lambda subject: tuple(subject.problem.points)),
+    "mean": _studied("point", mean, "centre"),
+    "mean_loss": _studied("number", mean, "loss"),
+    "extra_loss": Entry("number", lambda s, centre: mean(**data(s.problem)).at(centre).extra, "2"),
+    "median": _studied("point", median, "centre"),
+    "medians": Entry("interval", _median_interval),
+    "median_low": _studied("point", median, "low"),
+    "median_high": _studied("point", median, "high"),
+    "median_loss": _studied("number", median, "loss"),
+    "medoid": Entry("point", attrgetter("medoids.centres"), tied=True),
+    "medoids": Entry("places", attrgetter("medoids.centres")),
+    "medoid_loss": Entry("number", attrgetter("medoids.loss")),
+    "medoid_costs": Entry("numbers", attrgetter("medoids.costs")),
+    "ball_centre": _studied("point", enclosing_ball, "centre", searches=True),
+    "ball_radius": _studied("number", enclosing_ball, "radius", searches=True),
+    "at": Entry("round", values.at, "0, 6"),
 }
 
 PROBLEM = {
-    "n": Entry("count", lambda subject: subject.problem.points.n),
-    "d": Entry("count", lambda subject: subject.problem.points.d),
-    "k": Entry("count", lambda subject: subject.problem.k),
-    "points": Entry("points", lambda subject: tuple(subject.problem.points)),
-    "rounds": Entry("rounds", lambda subject: subject.run.rounds),
-    "round_count": Entry("count", lambda subject: _ended(subject).round_count),
-    "iterations": Entry("count", lambda subject: _ended(subject).iterations),
-    "at": Entry("round", _at, "0, 6"),
+    "rounds": Entry("rounds", attrgetter("run.rounds")),
+    "d": Entry("count", attrgetter("problem.points.d")),
+    "k": Entry("count", attrgetter("problem.k")),
+    "round_count": Entry("count", attrgetter("ended.round_count")),
+    "iterations": Entry("count", attrgetter("ended.iterations")),
+    "seed_distances": _at_start(ROUND["seed_distances"]),
+    "seed_chances": _at_start(ROUND["seed_chances"]),
+    "seed_set_chance": Entry("number", values.seed_set_chance, "0, 2", searches=True),
+    "optimum_chance": Entry("number", attrgetter("loss_chances.optimum_chance"), searches=True),
+    "expected_loss": Entry("number", attrgetter("loss_chances.expected_loss"), searches=True),
+    "optimum": Entry("round", values.at_optimum, "[3]", searches=True),
+    "farthest_first": Entry("seeds", values.farthest_seeds, "3", tied=True),
+    "pam": Entry("pam", values.pam_runs, searches=True, tied=True),
+    "online": Entry("online", partial(values.online_runs, as_members=False), "", True, tied=True),
+    "macqueen": Entry("online", partial(values.online_runs, as_members=True), "", True, tied=True),
 }
 
-SCOPES = {"problem": PROBLEM, "round": ROUND}
+SCOPES = {
+    "problem": PROBLEM,
+    "round": ROUND,
+    "cluster": CLUSTER,
+    "seeds": {
+        **_fields(centres="centres"),
+        "order": Entry("order", attrgetter("indices")),
+        "distances": Entry("table", lambda s: tuple(p.distances for p in s.picks if p.distances)),
+    },
+    "pam": {
+        **_fields(rounds="pam rounds"),
+        "round_count": Entry("count", lambda run: len(run.rounds) - 1),
+    },
+    "pam round": {
+        **_fields(centres="centres", medoids="members", labels="labels", loss="number"),
+        "groups": Entry("partition", lambda step: groups_of(step.labels, len(step.medoids))),
+        "swap_costs": Entry("numbers", lambda step: tuple(step.swap_costs().values())),
+        "swap": Entry("pam round", values.swapped, "0, 4"),
+    },
+    "online": _fields(steps="steps", labels="labels"),
+    "step": {
+        **_fields(centres="centres", loss="number", counts="numbers"),
+        "label": Entry("label", lambda step: step.assigned[0] if step.number else None),
+        "distances": Entry("numbers", lambda step: step.distances()[0] if step.number else None),
+    },
+}
 
 INHERITED: dict[str, list[tuple[str, Callable[[Any], Any]]]] = {
-    "problem": [("round", lambda subject: _ended(subject).rounds[-1])],
+    "problem": [("round", lambda s: s.ended.rounds[-1]), ("cluster", lambda subject: subject)],
+    "pam": [("pam round", lambda run: run.rounds[-1])],
+    "online": [("step", lambda run: run.steps[-1])],
 }
 """A scope also answers to the names of these scopes, on the subject that the function gives."""
 
@@ -152,6 +167,9 @@ ALIASES = {"j": "held_loss", "f": "loss", "w": "W", "distortion": "loss_per_poin
 
 ITEMS = {
     "rounds": "round",
+    "clusters": "cluster",
+    "pam rounds": "pam round",
+    "steps": "step",
     "centres": "point",
     "points": "point",
     "point": "number",

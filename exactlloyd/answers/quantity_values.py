@@ -1,0 +1,235 @@
+"""How the named quantities that are not plain fields are got from the engine and the studies."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactlloyd.core.distances import distance_between
+from exactlloyd.core.errors import InvalidInput, whole_number
+from exactlloyd.core.points import Point, Points
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.reading import read_centres
+from exactlloyd.core.roots import Exact, exact_sum
+from exactlloyd.core.rules import TIES
+from exactlloyd.engine.loop import solve
+from exactlloyd.engine.online import OnlineRun, online
+from exactlloyd.engine.records import Round, Run
+from exactlloyd.study.chances import LossChances, loss_chances, seed_set_chances
+from exactlloyd.study.medoids import Medoids, medoids
+from exactlloyd.study.objectives import objective
+from exactlloyd.study.optima import optimum
+from exactlloyd.study.pam import PamRound, PamRun, pam
+from exactlloyd.study.seeds import Seeds, farthest_first
+
+Groups = tuple[tuple[int, ...], ...]
+
+OBJECTIVES = {"mean": "k-means", "median": "k-median", "medoid": "k-medoids"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a path starts from: a problem, or one of its clusters posed alone."""
+
+    problem: Problem
+
+    @cached_property
+    def run(self) -> Run:
+        return solve(self.problem)
+
+    @property
+    def ended(self) -> Run:
+        if self.run.outcome == "cycle":
+            raise InvalidInput("the run is a cycle, so it has no end; name one of its rounds")
+        return self.run
+
+    @cached_property
+    def medoids(self) -> Medoids:
+        return medoids(**data(self.problem), distance=medoid_distance(self.problem))
+
+    @cached_property
+    def loss_chances(self) -> LossChances:
+        rules = {key: getattr(self.problem.rules, key) for key in _LOOP_RULES}
+        return _complete(loss_chances(**data(self.problem), k=self.problem.k, **rules))
+
+
+_LOOP_RULES = ("tie", "empty", "distance", "update", "loss", "stop", "max_rounds", "round_centres")
+
+
+def data(problem: Problem) -> dict[str, Any]:
+    return {"points": problem.points, "weights": problem.weights}
+
+
+def medoid_distance(problem: Problem) -> str:
+    """Medoids add up plain distances, unless their own update is told otherwise."""
+    rules = problem.rules
+    return rules.distance if rules.update == "medoid" else rules.distance.removeprefix("sq")
+
+
+def whole(argument: Point, least: int = 0, most: int | None = None) -> int:
+    number = argument[0]
+    given = int(number) if len(argument) == 1 and number.denominator == 1 else str(number)
+    return whole_number("the argument", given, least, most)
+
+
+def held_labels(step: Round) -> tuple[int, ...] | None:
+    """The labels that J is taken over: those from before this round's reassignment."""
+    if step.number == 0:
+        return None
+    labels = list(step.labels)
+    for point, old, _ in step.moves:
+        labels[point] = old
+    for point, _, new in step.relabelled:
+        labels[point] = new
+    return tuple(labels)
+
+
+def groups_of(labels: Sequence[int], k: int) -> Groups:
+    groups: list[list[int]] = [[] for _ in range(k)]
+    for i, label in enumerate(labels):
+        groups[label].append(i)
+    return tuple(map(tuple, groups))
+
+
+def held_groups(step: Round) -> Groups | None:
+    labels = held_labels(step)
+    return labels and groups_of(labels, step.problem.k)
+
+
+def loss_terms(step: Round, labels: Sequence[int] | None) -> tuple[Exact, ...] | None:
+    """Each point's share of the loss about this round's centres."""
+    problem, centres = step.problem, step.centres
+    if centres is None or labels is None:
+        return None
+    return tuple(
+        problem.weight(i) * distance_between(x, centres[j], problem.rules.loss)
+        for i, (x, j) in enumerate(zip(problem.points, labels, strict=True))
+    )
+
+
+def cluster_losses(step: Round, labels: Sequence[int] | None) -> tuple[Exact, ...] | None:
+    if labels is None or (terms := loss_terms(step, labels)) is None:
+        return None
+    return tuple(exact_sum(terms[i] for i in g) for g in groups_of(labels, step.problem.k))
+
+
+def total_weight(problem: Problem) -> Fraction:
+    weights = problem.weights
+    return (
+        Fraction(problem.points.n) if weights is None else sum((w for (w,) in weights), Fraction())
+    )
+
+
+def per_point(step: Round, loss: Exact | None) -> Exact | None:
+    return None if loss is None else loss / total_weight(step.problem)
+
+
+def objective_at(step: Round, kind: str, distance: str) -> Exact | None:
+    if step.centres is None:
+        return None
+    return objective(**data(step.problem), centres=step.centres, kind=kind, distance=distance)
+
+
+def cluster(problem: Problem, members: Sequence[int]) -> Subject | None:
+    """These points as a problem of one cluster; None if they weigh nothing."""
+    points, weights = problem.points, problem.weights
+    if not members or (weights and not any(w for (w,) in weights.rows_at(members))):
+        return None
+    part = Points(points.rows_at(members), points.scale)
+    masses = weights and Points(weights.rows_at(members), weights.scale)
+    return Subject(Problem(part, 1, None, (0,) * part.n, problem.rules, masses))
+
+
+def clusters(step: Round, groups: Groups | None) -> tuple[Subject | None, ...] | None:
+    return groups and tuple(cluster(step.problem, group) for group in groups)
+
+
+def at(subject: Subject, *centres: Point) -> Round:
+    """The points, each with the nearest of these centres."""
+    problem = subject.problem
+    if problem.points.d > 1 and all(len(centre) == 1 for centre in centres):
+        centres = (tuple(x for (x,) in centres),)  # at(1, 2) in the plane is one centre.
+    rules = replace(problem.rules, max_rounds=0)
+    given = read_centres(centres, problem.points)
+    return solve(replace(problem, k=len(given), centres=given, labels=None, rules=rules)).rounds[0]
+
+
+def at_optimum(subject: Subject, k: Point | None = None) -> Round:
+    problem = subject.problem
+    rules = problem.rules
+    if rules.loss != rules.objective or rules.distance.removeprefix(
+        "sq"
+    ) != rules.loss.removeprefix("sq"):
+        raise InvalidInput("the update does not minimise this loss; leave out distance and loss")
+    count = problem.k if k is None else whole(k, 1)
+    best = optimum(
+        **data(problem), k=count, objective=OBJECTIVES[rules.update], distance=rules.loss
+    )
+    if not best.proved:
+        raise InvalidInput("the optimum was not proved in time; use fewer points or clusters")
+    return at(subject, *best.centres)
+
+
+def seed_set_chance(subject: Subject, *indices: Point) -> Exact:
+    problem = subject.problem
+    chosen = tuple(sorted(whole(i, 0, problem.points.n - 1) for i in indices))
+    return _complete(seed_set_chances(**data(problem), k=len(chosen))).sets.get(chosen, Fraction(0))  # type: ignore[no-any-return]
+
+
+def _complete(chances: Any) -> Any:
+    if not chances.complete:
+        raise InvalidInput("the chances were not all found in time; use fewer points or seeds")
+    return chances
+
+
+def farthest_seeds(subject: Subject, k: Point) -> Iterator[Seeds]:
+    """Farthest-first from the start's centres: by the usual tie rule, and then by every other."""
+    problem = subject.problem
+    pending: list[tuple[int, ...]] = [()]
+    while pending:
+        chosen = pending.pop()
+        given = (*(problem.centres or ()), *(problem.points[i] for i in chosen))
+        seeds = farthest_first(
+            **data(problem), k=whole(k, 1), centres=given or None, distance=problem.rules.distance
+        )
+        yield replace(seeds, indices=chosen + seeds.indices)
+        for place, pick in enumerate(seeds.picks):
+            earlier = chosen + seeds.indices[:place]
+            pending += [(*earlier, i) for i in pick.tied if i != pick.point]
+
+
+def pam_runs(subject: Subject) -> Iterator[PamRun]:
+    """PAM from the start's centres: by the usual choice of equal swaps, and then by every other."""
+    problem = subject.problem
+    keywords = {**data(problem), "distance": medoid_distance(problem)}
+    start = pam(**keywords, centres=problem.centres, k=problem.k, max_rounds=0).rounds[0]
+    pending = [(start,)]
+    while pending:
+        *earlier, last = pending.pop()
+        rounds = (*earlier, last, *pam(**keywords, medoids=last.medoids).rounds[1:])
+        yield PamRun(rounds, settled=True)
+        for number in range(len(earlier) + 1, len(rounds)):
+            before, made = rounds[number - 1 : number + 1]
+            equal = [s for s, c in before.swap_costs().items() if c == made.loss and s != made.swap]
+            pending += [(*rounds[:number], before.swapped(*swap)) for swap in equal]
+
+
+def swapped(step: PamRound, *points: Point) -> PamRound:
+    if len(points) != 2:
+        raise InvalidInput("give two indices: the medoid that leaves, and the point that comes in")
+    return step.swapped(*map(whole, points))
+
+
+def online_runs(subject: Subject, as_members: bool) -> Iterator[OnlineRun]:
+    """One pass in the points' order: by the problem's tie rule, then by the other named ones."""
+    problem = subject.problem
+    if problem.centres is None:
+        return
+    start: dict[str, Any] = {"centres": problem.centres}
+    if as_members:
+        if any(centre not in problem.points for centre in problem.centres):
+            raise InvalidInput("a starting centre is not one of the points; ask for online instead")
+        start = {"members": list(map(problem.points.index, problem.centres))}
+    for tie in dict.fromkeys([problem.rules.tie, *TIES]):
+        yield online(**data(problem), **start, tie=tie, distance=problem.rules.distance)
