@@ -43,6 +43,9 @@ class Clusters(ABC):
         self.weight_scale = 1 if problem.weights is None else problem.weights.scale
         self.sizes: list[int] = [0] * self.k
         self.sums: list[Row] = [(0,) * self.points.d] * self.k
+        # Each cluster's last mean with its Σx, and last centre with its ‖·‖², spare most products.
+        self._means: list[tuple[Centre | None, Row]] = [(None, ())] * self.k
+        self._norms: list[tuple[Row, int]] = [((), 0)] * self.k
         self.touched: set[int] = set()
         """The clusters whose members changed since their best centres were last found."""
 
@@ -51,17 +54,24 @@ class Clusters(ABC):
         return self.weight_scale * self.points.scale ** (2 if distance == "sqeuclidean" else 1)
 
     def mean(self, j: int) -> Centre:
-        return lowest_terms(self.sums[j], self.sizes[j])
+        mean = lowest_terms(self.sums[j], self.sizes[j])
+        self._means[j] = mean, self.sums[j]
+        return mean
 
     def squared_loss(self, centres: Sequence[Centre | None]) -> Fraction:
         """Σ‖x − c‖², expanded as Σ‖x‖² − 2c·Σx + m‖c‖². In rationals nothing cancels badly."""
         top, bottom = self.squares, 1
-        for centre, m, s in zip(centres, self.sizes, self.sums, strict=True):
-            if m and centre:
-                p, q = centre
-                gain = sum(map(mul, p, p))
-                if p is not s or q != m:  # At the mean s/m the gain is just ‖s‖²/m.
-                    gain, q = 2 * q * sum(map(mul, p, s)) - m * gain, q * q
+        for j, centre in enumerate(centres):
+            if centre and (m := self.sizes[j]):
+                (p, q), s = centre, self.sums[j]
+                if self._norms[j][0] is not p:
+                    self._norms[j] = p, sum(map(mul, p, p))
+                norm = self._norms[j][1]
+                mean, of = self._means[j]
+                if centre is mean and s is of:  # Then Σx = m·c, and the gain is m‖c‖².
+                    gain = norm * (m // q)
+                else:
+                    gain, q = 2 * q * sum(map(mul, p, s)) - m * norm, q * q
                 top, bottom = top * q - gain * bottom, bottom * q
         return Fraction(top, bottom * self.unit("sqeuclidean"))
 

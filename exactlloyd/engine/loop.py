@@ -1,6 +1,7 @@
 """The one alternating loop."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from exactlloyd.core.budget import Progress
 from exactlloyd.core.points import Centre
@@ -37,13 +38,14 @@ def solve(
             progress(f"round {step.number}: {len(step.moves):,} moved")
         if _stops(last, step):
             fixed = not step.moves and not _may_still_jump(clusters)
-            return monitor.close(rounds, "fixed-point" if fixed else "stopped", None)
+            survives = partial(_survives, clusters, best, step)
+            return monitor.close(rounds, "fixed-point" if fixed else "stopped", survives=survives)
         alike = seen.setdefault(step.grid_centres, [])
         for earlier in alike:
             if earlier.labels == step.labels:
                 return monitor.close(rounds, "cycle", earlier.number)
         alike.append(step)
-    return monitor.close(rounds, "stopped", None)
+    return monitor.close(rounds, "stopped")
 
 
 def _start(clusters: Clusters, best: list[Centre | None]) -> Round:
@@ -93,6 +95,18 @@ def _stops(last: Round, step: Round) -> bool:
     assert before is not None
     assert step.loss is not None
     return not step.loss < before
+
+
+def _survives(clusters: Clusters, best: list[Centre | None], end: Round) -> bool:
+    """Whether one more round, which is not recorded, leaves the labels and centres alone."""
+    if _may_still_jump(clusters):
+        return False
+    extra, _ = _advance(clusters, best, end)
+    if callable(end.problem.rules.tie):  # It may choose anew, so ask only that labels be nearest.
+        unmoved = set(extra.moved) <= {tie.point for tie in extra.ties}
+    else:
+        unmoved = not extra.moves
+    return unmoved and extra.grid_centres == end.grid_centres
 
 
 def _may_still_jump(clusters: Clusters) -> bool:

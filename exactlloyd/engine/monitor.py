@@ -1,5 +1,6 @@
 """Hands each round to the checker, at the level that the work limit allows."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from exactlloyd import checker
@@ -66,25 +67,24 @@ class Monitor:
             raise _bug(step.number, str(violation)) from None
         self._demand_guarantees(known)
 
-    def close(self, rounds: list[Round], outcome: str, cycle_start: int | None) -> Run:
+    def close(
+        self,
+        rounds: list[Round],
+        outcome: str,
+        cycle_start: int | None = None,
+        survives: Callable[[], bool] | None = None,
+    ) -> Run:
+        """`survives` is given when the stop rule ended the run. It tries one more round."""
         ledger, rules, last = self.ledger, self.problem.rules, rounds[-1]
-        cut_short = outcome == "stopped" and last.number == rules.max_rounds
-        end_checked = outcome != "cycle" and not cut_short
         if isinstance(ledger, checker.FullCheck):
             if ledger.outcome != outcome:
                 raise _bug(last.number, f"the run ended as {outcome!r} against its stop rule")
         elif outcome == "cycle":
             ledger.findings.append((last.number, "termination"))
-        elif outcome == "fixed-point":
-            # Unchanged labels leave W, and so the best centres' loss, as it was.
-            if last.moves or last.W != rounds[-2].W:
-                ledger.findings.append((last.number, "fixed-point"))
-        elif end_checked and not last.moves:  # Only a random centre can still move.
+        elif survives and not survives():
             ledger.findings.append((last.number, "fixed-point"))
-        else:
-            end_checked = False
         self._demand_guarantees(0)
-        skipped = {"progress": rules.tie_name not in DECREASING, "fixed-point": not end_checked}
+        skipped = {"progress": rules.tie_name not in DECREASING, "fixed-point": survives is None}
         checked = tuple([name for name in INVARIANTS if not skipped.get(name)])
         findings = tuple([Finding(*finding) for finding in ledger.findings])
         return Run(

@@ -9,6 +9,7 @@ import numpy as np
 from exactlloyd.core.planes import Floats, Planes
 from exactlloyd.core.points import Centre
 from exactlloyd.fast import kernels, margins
+from exactlloyd.fast.lanes import WIDTH
 from exactlloyd.fast.sums import Indices
 from exactlloyd.fast.threads import in_parts
 
@@ -65,7 +66,8 @@ class Filter:
         sample = np.sort(images.points[:: max(1, n // 101)], axis=0)
         self._origin = sample[len(sample) // 2] * images.zoom
         self._floor = images.margins.origin * np.abs(self._origin).sum() + images.margins.floor
-        self._single = np.empty((n, d), np.float32)
+        # The sweep reads whole vectors, so the last row needs room after it.
+        self._single = np.empty(n * d + WIDTH, np.float32)[: n * d].reshape(n, d)
         in_parts(kernels.narrow, n, n * d, images.points, images.zoom, self._origin, self._single)
         self._slacks = np.zeros(n, np.float32)
         self._listed, self._targets = np.empty(n, np.int32), np.empty(n, np.int32)

@@ -10,7 +10,17 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from exactlloyd.fast.lanes import WIDTH, add_gap, add_product, if_less, load, root, splat, store
+from exactlloyd.fast.lanes import (
+    WIDTH,
+    add_gap,
+    add_product,
+    if_less,
+    load,
+    root,
+    splat,
+    store,
+    transpose,
+)
 
 UNDECIDED = -1
 TILE = 4
@@ -18,10 +28,13 @@ TILE = 4
 
 _BATCH = 2 * WIDTH
 _CHUNK = 4096
+_TRANSPOSE_FROM = 5
 _SHRINK = np.float32(1 - 2.0**-22)  # Covers the rounding of a slack and of its update.
 _at = np.uintp  # Unsigned indices spare numba's test for negative ones.
 
 compiled: Any = njit(cache=True, nogil=True, error_model="numpy")
+# The bounds hold for sums in any order, so these may be vectorised.
+_reordered: Any = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
 inlined: Any = njit(inline="always", error_model="numpy")
 
 
@@ -39,7 +52,7 @@ def _enclose(x: Any, i: int, zoom: float, centres: Any, j: int, manhattan: bool,
     return distance - error, distance + error
 
 
-@compiled
+@_reordered
 def enclose_nearest(
     start: int, stop: int, x: Any, zoom: float, centres: Any, manhattan: bool, e: Any, bounds: Any
 ) -> None:
@@ -51,7 +64,7 @@ def enclose_nearest(
             bounds[1, i] = min(bounds[1, i], high)
 
 
-@compiled
+@_reordered
 def enclose_all(
     x: Any, i: int, zoom: float, centres: Any, manhattan: bool, e: Any, lows: Any
 ) -> tuple[int, float]:
@@ -166,6 +179,20 @@ def _score(block: Any, table: Any, manhattan: bool, epsilon: float, floor: float
         store(out, _BATCH + half, _conclude(ranking, norm, manhattan, epsilon, floor))
 
 
+@inlined
+def _gather(single: Any, active: Any, first: int, block: Any) -> None:
+    """A batch of rows, laid out one coordinate after another."""
+    d = single.shape[1]
+    if d < _TRANSPOSE_FROM:
+        for a in range(d):
+            for lane in range(_BATCH):
+                block[_at(a * _BATCH + lane)] = single[active[_at(first + lane)], _at(a)]
+    else:
+        for half in range(0, _BATCH, WIDTH):
+            for a in range(0, d, WIDTH):
+                transpose(single, active, first + half, a, block, a * _BATCH + half, _BATCH)
+
+
 @compiled
 def sweep(
     start: int,
@@ -185,8 +212,8 @@ def sweep(
     images, table, drift = centres
     labels, slacks, listed, targets = state
     d, end = single.shape[1], start
-    active = np.empty(_CHUNK, np.uint32)
-    spare = np.zeros(d * _BATCH + WIDTH, np.float32)
+    active = np.zeros(_CHUNK, np.uint32)  # A short batch is filled up with stale, valid rows.
+    spare = np.zeros((d + WIDTH) * _BATCH, np.float32)
     block = spare[-(np.intp(spare.ctypes.data) // 4) % WIDTH :]  # Aligned to a cache line.
     out, lows = np.empty(2 * _BATCH, np.float32), np.empty(len(images))
     for chunk in range(start, stop, _CHUNK):
@@ -197,10 +224,7 @@ def sweep(
             count += not slack > 0
         for first in range(0, count, _BATCH):
             size = min(_BATCH, count - first)
-            for lane in range(size):
-                row = active[_at(first + lane)]
-                for a in range(d):
-                    block[_at(a * _BATCH + lane)] = single[row, _at(a)]
+            _gather(single, active, first, block)
             _score(block, table, manhattan, e.single, floor, out)
             for lane in range(size):
                 row = active[_at(first + lane)]

@@ -30,9 +30,13 @@ def _llvm(builder: Any, name: str, *values: Any) -> Any:
     return builder.call(function, values)
 
 
+def _vector_at(builder: Any, array: Any, offset: Any) -> Any:
+    return builder.bitcast(builder.gep(array.data, [offset]), _VECTOR.as_pointer())
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return _vector_at(builder, array, arguments[1])
 
 
 def _lanewise(count: int, emit: Callable[..., Any]) -> tuple[Any, Any]:
@@ -88,3 +92,33 @@ def if_less(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 @intrinsic
 def root(typing: Any, a: Any) -> Any:
     return _lanewise(1, lambda builder, a: _llvm(builder, "sqrt", a))
+
+
+@intrinsic
+def transpose(
+    typing: Any, table: Any, rows: Any, first: Any, column: Any, out: Any, start: Any, step: Any
+) -> Any:
+    """out[start + a·step + i] = table[rows[first + i], column + a], for a and i below WIDTH."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table, rows, out = (
+            context.make_array(signature.args[at])(context, builder, arguments[at])
+            for at in (0, 1, 4)
+        )
+        first, column, start, step = (arguments[at] for at in (2, 3, 5, 6))
+        d, index, lines = builder.extract_value(table.shape, 1), first.type, []
+        for i in range(WIDTH):
+            row = builder.load(builder.gep(rows.data, [builder.add(first, index(i))]))
+            offset = builder.add(builder.mul(builder.zext(row, index), d), column)
+            lines.append(builder.load(_vector_at(builder, table, offset), align=4))
+        # Four perfect shuffles of sixteen lines transpose them.
+        half, order = WIDTH // 2, ir.VectorType(ir.IntType(32), WIDTH)
+        zips = [order([h + i // 2 + WIDTH * (i % 2) for i in range(WIDTH)]) for h in (0, half)]
+        for _ in range(4):
+            pairs = zip(lines[:half], lines[half:], strict=True)
+            lines = [builder.shuffle_vector(p, q, mask) for p, q in pairs for mask in zips]
+        for a, line in enumerate(lines):
+            offset = builder.add(start, builder.mul(step, index(a)))
+            builder.store(line, _vector_at(builder, out, offset), align=4)
+
+    return types.void(table, rows, types.intp, types.intp, out, types.intp, types.intp), emit

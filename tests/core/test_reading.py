@@ -1,0 +1,89 @@
+from decimal import Decimal
+from fractions import Fraction as F
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactlloyd as el
+from exactlloyd.core.arrays import decimal_points
+from exactlloyd.core.reading import read_points
+
+
+def test_every_kind_of_rational_is_read_as_written():
+    values = [3, F(1, 3), Decimal("0.1"), sympy.Rational(22, 7), "22/3", " 1e-2 ", np.int64(2**40)]
+    expected = [3, F(1, 3), F(1, 10), F(22, 7), F(22, 3), F(1, 100), 2**40]
+    assert [x for (x,) in read_points(values)] == expected
+    assert el.to_sympy(read_points(["22/3"])) == ((sympy.Rational(22, 3),),)
+
+
+@pytest.mark.parametrize("copies", [1, 200, 20_000])
+def test_short_floats_are_decimals_and_one_long_float_makes_all_binary(copies):
+    short = read_points([0.1, 2.5] * copies)
+    assert (short.floats, short[0]) == ("decimal", (F(1, 10),))
+    long = read_points([0.1, 2.5] * copies + [0.1 + 0.2])
+    assert (long.floats, long[0]) == ("binary", (F(0.1),))
+    assert read_points([0.1] * copies, "binary")[0] == (F(0.1),)
+    assert read_points([0.1 + 0.2] * copies, "decimal")[0] == (F("0.30000000000000004"),)
+
+
+def test_a_start_in_floats_follows_binary_points():
+    assert el.run([1 / 3], centres=[0.1]).rounds[0].centres == ((F(0.1),),)
+    assert el.run([0.5], centres=[0.1]).rounds[0].centres == ((F(1, 10),),)
+
+
+SHORT = st.builds(lambda m, e: float(f"{m}e{e}"), st.integers(-99999, 99999), st.integers(-30, 25))
+LONG = st.builds(lambda m, e: m / 10**e, st.integers(10**14, 10**16), st.integers(0, 16))
+
+
+@given(
+    st.lists(SHORT | st.sampled_from([0.0, 0.1, 1e6, 999999.0]), min_size=1, max_size=4),
+    st.lists(LONG, max_size=1),
+    st.sampled_from([np.float64, np.float32]),
+    st.sampled_from([None, "decimal", "binary"]),
+)
+def test_a_large_array_is_read_as_its_values_are(short, long, dtype, floats):
+    array = np.array(short * 200 + long, dtype)
+    whole, singly = read_points(array, floats), read_points(list(array[-5:]), floats)
+    assert (whole.floats, whole[-5:]) == (singly.floats, singly[:])
+
+
+@given(st.lists(st.tuples(st.integers(-(2**63), 2**63 - 1), st.integers(-3, 25)), min_size=1))
+def test_mantissas_and_places_are_read_exactly(pairs):
+    mantissas, places = np.array(pairs, np.int64).T[:, :, None]
+    assert list(decimal_points(mantissas, places)) == [(m / F(10) ** p,) for m, p in pairs]
+
+
+def test_a_data_frame_keeps_each_columns_own_precision():
+    frame = pd.DataFrame({"t": [2**60 + 1], "x": np.array([0.1], np.float32)})
+    assert read_points(frame)[0] == (2**60 + 1, F(1, 10))
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ([], "there are none"),
+        ([[]], "there are none"),
+        (np.empty((0, 2)), "there are none"),
+        ([(1, 2), (3,)], "point 2 has dimension 1"),
+        ([(1, 2), (3, float("nan"))], "point 2, coordinate 2 is nan"),
+        (np.append(np.ones(500), np.inf), "point 501 is inf"),
+        (np.zeros((2, 2, 2)), "shape"),
+        (np.ma.masked_equal([1, 2], 2), "masked"),
+        ([1, None], "point 2: None"),
+        ([True], "not a rational"),
+        ([1j], "not a rational"),
+        ([sympy.sqrt(2)], "not a rational"),
+        (["1/0"], "divides by zero"),
+        (["1e3000000"], "too large"),
+        ([Decimal("NaN")], "not a rational"),
+        ("0,2,3", "not a list"),
+        ({1, 2}, "not a list"),
+    ],
+)
+def test_unusable_points_are_named(values, message):
+    with pytest.raises(el.InvalidInput, match=message):
+        read_points(values)

@@ -1,0 +1,108 @@
+from fractions import Fraction
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactlloyd as el
+from exactlloyd.core.planes import Planes
+from exactlloyd.fast import margins, threads
+from exactlloyd.fast.sums import GroupSums, exact_dot, exact_product
+
+RANDOM = np.random.default_rng(5)
+ARRAYS = {
+    "float64": RANDOM.normal(size=(600, 3)),
+    "float32": RANDOM.normal(size=(600, 2)).astype(np.float32),
+    "wide": RANDOM.normal(size=(150, 37)),
+    "decimals": RANDOM.uniform(0, 1, (600, 2)).round(1),
+    "pixels": RANDOM.integers(0, 6, (600, 3), dtype=np.uint8),
+    "timestamps": 1.7e9 + RANDOM.uniform(0, 50, (600, 1)),
+    "nanoseconds": 1_700_000_000 * 10**9 + RANDOM.integers(0, 900, (600, 2)),
+    "outlier": np.vstack([RANDOM.normal(size=(599, 2)), [[1e14, 0]]]),
+    "all sizes": RANDOM.normal(size=(300, 2)) * 10.0 ** RANDOM.integers(-20, 20, (300, 2)),
+    "huge": RANDOM.normal(size=(120, 2)) * 1e200,
+    "tiny": RANDOM.normal(size=(120, 2)) * 1e-310,
+}
+SETTINGS = {
+    "default": lambda n: {},
+    "weighted": lambda n: {"weights": np.random.default_rng(2).uniform(-1, 3, n).clip(0)},
+    "medians": lambda n: {"update": "median"},
+    "weighted medians": lambda n: {"update": "median", "weights": np.arange(n) % 3},
+    "manhattan means": lambda n: {"distance": "manhattan", "empty": "farthest"},
+    "split": lambda n: {"tie": "lowest", "empty": "split"},
+}
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("name", ARRAYS)
+def test_arrays_give_the_plain_loops_run(name, setting):
+    points = ARRAYS[name]
+    start, keywords = points[[0, 1, 2, 2, 3, 4]], SETTINGS[setting](len(points))
+    plain, fast = (
+        el.run(points, start, fast=fast, check="sums", max_rounds=12, **keywords)
+        for fast in (False, True)
+    )
+    assert plain.certificate() == fast.certificate()
+
+
+def test_the_number_of_threads_changes_nothing(monkeypatch):
+    monkeypatch.setattr(threads, "_WORTH_A_THREAD", 1)
+    points, certificates = ARRAYS["decimals"], []
+    for count in (1, 2, 7):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", count)
+        certificates.append(el.run(points, points[:5], fast=True).certificate())
+    assert certificates[0] == certificates[1] == certificates[2]
+
+
+@pytest.mark.parametrize("zeroed", [("single",), ("double", "place", "tiny")])
+def test_without_its_error_margin_the_filter_goes_wrong(monkeypatch, zeroed):
+    def run_near_ties():
+        for q in range(3, 60):
+            points = [-7, -5, -3, 1, 2]
+            el.run(
+                points, [1 - Fraction(q + 1, q), 1 + Fraction(q + 1, q)], tie="highest", fast=True
+            )
+
+    run_near_ties()
+    proven = margins.margins
+    monkeypatch.setattr(
+        margins, "margins", lambda d: proven(d)._replace(**dict.fromkeys(zeroed, 0.0))
+    )
+    with pytest.raises(el.CheckFailed):
+        run_near_ties()
+
+
+def test_a_start_beyond_the_range_of_floats_is_still_exact():
+    run = el.run([0, 1, 4], centres=[0, 10**400, Fraction(3, 10**400)], fast=True)
+    assert (tuple(run.labels), run.loss) == ((0, 0, 2), Fraction(1, 2))
+
+
+def test_changing_the_array_afterwards_does_not_change_the_run():
+    points = ARRAYS["float64"].copy()
+    run = el.run(points, points[:3], fast=True, check="sums")
+    points[:] = 0
+    assert el.verify(run.certificate()).status == "holds"
+
+
+def test_lazy_labels_and_moves_behave_as_tuples():
+    plain, fast = (el.run([0, 2, 3, 9, 10], [0, 3], fast=fast) for fast in (False, True))
+    assert (fast.labels, fast.labels[-1], fast.labels[1:3]) == (plain.labels, 1, (0, 0))
+    assert np.asarray(fast.rounds[1].labels).tolist() == [0, 0, 1, 1, 1]
+    assert (fast.rounds[1].moves, fast.rounds[1].moves[0].new) == (plain.rounds[1].moves, 0)
+
+
+WHOLE = st.integers(-(2**90), 2**90) | st.integers(-3, 3)
+
+
+@given(st.lists(st.tuples(WHOLE, WHOLE, WHOLE, st.integers(0, 2)), min_size=1))
+def test_sums_of_floats_are_exact(rows):
+    table, weights = Planes.of([r[:2] for r in rows]), Planes.of([r[2:3] for r in rows])
+    weighted = exact_product(table, weights)
+    assert exact_dot(table, weighted) == sum(w * (x * x + y * y) for x, y, w, _ in rows)
+    sums, everyone = GroupSums(weighted, 3), np.arange(len(rows), dtype=np.int32)
+    sums.move(everyone, everyone * 0 - 1, everyone * 0)
+    sums.move(everyone, everyone * 0, np.array([r[3] for r in rows], np.int32))
+    expected = [[sum(r[2] * r[a] for r in rows if r[3] == j) for a in (0, 1)] for j in range(3)]
+    assert sums.sums([0, 1, 2]) == expected

@@ -1,0 +1,174 @@
+import copy
+import json
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+import exactlloyd as el
+from exactlloyd import checker
+from exactlloyd.core import rules
+from exactlloyd.engine import clusters, loop
+
+FIVE = {"points": [0, 2, 3, 9, 10], "centres": [0, 3]}
+PLANE = [(0, 0), (1, 3), (5, 1), (6, 5), (9, 2), (2, 8)]
+RUNS = {
+    "default": FIVE,
+    "weighted": {"points": PLANE, "centres": PLANE[:2], "weights": [1, 2, "1/2", 3, 1, 1]},
+    "labels": {"points": PLANE, "labels": [0, 1, 0, 1, 0, 1], "tie": "lowest"},
+    "split": {"points": PLANE, "centres": [(0, 0), (4, 4), (1, 1), (7, 1)], "empty": "split"},
+    "medians": {"points": PLANE, "centres": PLANE[:2], "update": "median", "loss": "sqeuclidean"},
+    "medoids": {"points": PLANE, "centres": PLANE[:2], "update": "medoid"},
+    "stopped": {**FIVE, "max_rounds": 2, "round_centres": 1},
+    "cycle": {"points": [-1, 1], "centres": [0, 0], "tie": "switch"},
+}
+
+
+def changed_numbers(value):
+    """Every copy of JSON data with one number or label changed."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            for inner in changed_numbers(value[key]):
+                changed = copy.copy(value)
+                changed[key] = inner
+                yield changed
+    elif isinstance(value, int):
+        yield from (value + 1, value - 1)
+    elif value and "sqrt" in value:
+        yield from (value + " + 1/1000000000000000000000000", value.replace("sqrt(", "sqrt(1", 1))
+    elif value and value[-1].isdigit():
+        yield from (str(Fraction(value) + step) for step in (1, Fraction(-1, 10**30)))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_changing_any_one_number_fails_unless_it_gives_another_true_run(name):
+    certificate = json.loads(json.dumps(el.run(**RUNS[name]).certificate()))
+    assert el.verify(certificate).status == "holds"
+    changes = list(changed_numbers(certificate))
+    assert len(changes) > 30
+    for accepted in filter(el.verify, changes):
+        start = {"points": accepted["points"], "centres": accepted["rounds"][0]["centres"]}
+        assert el.run(**RUNS[name] | start).certificate() == accepted
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        (lambda c: c["rounds"].pop(), "fails"),
+        (lambda c: c["rounds"].append(c["rounds"][-1]), "fails"),
+        (lambda c: c["rounds"].clear(), "fails"),
+        (lambda c: c["rules"].update(tie="lowest"), "fails"),
+        (lambda c: c.update(outcome="cycle"), "fails"),
+        (lambda c: c.update(violations=["descent"]), "fails"),
+        (lambda c: c.update(start="labels"), "fails"),
+        (lambda c: c.update(k=10**12), "fails"),
+        (lambda c: c["rounds"][1].update(loss=None), "fails"),
+        (lambda c: c["rules"].update(tie="coin"), "undecided"),
+        (lambda c: c["rules"].update(tolerance=0), "undecided"),
+        (lambda c: c.update(version=2), "undecided"),
+        (lambda c: c.update(optimal=True), "undecided"),
+    ],
+)
+def test_a_false_or_unknown_claim_is_never_verified(change, status):
+    certificate = el.run(**FIVE).certificate()
+    change(certificate)
+    assert el.verify(certificate).status == status
+
+
+def test_a_certificate_cannot_hide_a_failed_invariant():
+    certificate = el.run(**RUNS["cycle"]).certificate()
+    assert el.verify(certificate).violations == ("strict-descent", "termination")
+    assert el.verify({**certificate, "violations": []}).status == "fails"
+
+
+@pytest.mark.parametrize("data", [b"", b"[]", b"[" * 10**5, b'{"k": 1, "k": 2}', b"\xff", {}])
+def test_unreadable_data_is_bad_input_and_not_a_false_claim(data):
+    with pytest.raises(el.InvalidInput):
+        el.verify(data)
+
+
+@pytest.mark.parametrize("number", ["1e999999999", "1/0", "0.5", 3, "", "９"])
+def test_only_plain_rationals_are_read(number):
+    certificate = el.run(**FIVE).certificate()
+    certificate["points"][0] = [number]
+    with pytest.raises(el.InvalidInput):
+        el.verify(certificate)
+
+
+def test_numbers_past_pythons_digit_limit_verify():
+    run = el.run([0, 10**3000, 3 * 10**3000], centres=[0, 1])
+    assert el.verify(json.dumps(run.certificate()).encode()).status == "holds"
+
+
+def test_a_version_1_certificate_stays_readable():
+    step = {"centres": [["1"]], "moves": [], "held_loss": "2", "loss": "2", "W": "2"}
+    start = {"centres": [["0"]], "labels": [0, 0], "held_loss": None, "loss": "4", "W": "2"}
+    stored = {
+        "format": "exactlloyd-certificate", "version": 1, "points": [["0"], ["2"]], "k": 1,
+        "rules": {"tie": "keep", "empty": "keep", "distance": "sqeuclidean", "update": "mean",
+                  "loss": "sqeuclidean", "stop": "labels"},
+        "start": "centres", "rounds": [start, step], "outcome": "fixed-point", "labels": [0, 0],
+        "violations": [],
+    }  # fmt: skip
+    assert el.verify(stored).status == "holds"
+
+
+def test_the_checker_works_alone_with_assertions_off(tmp_path):
+    shutil.copy(checker.__file__, tmp_path)
+    true = el.run(**FIVE).certificate()
+    for content, status in [(true, 0), ({**true, "k": 3}, 1), ([], 2), ({**true, "version": 9}, 3)]:
+        (tmp_path / "proof.json").write_text(json.dumps(content))
+        command = [sys.executable, "-I", "-O", "-S", "checker.py", "proof.json"]
+        assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == status
+    assert checker.main([]) == 2
+
+
+BREAKAGES = {
+    "a wrong mean": lambda patch: patch.setattr(
+        clusters.Clusters, "mean", lambda self, j: ((self.sums[j][0] // self.sizes[j],), 1)
+    ),
+    "a wrong loss": lambda patch: patch.setattr(clusters.Clusters, "unit", _halving_once()),
+    "an early stop": lambda patch: patch.setattr(loop, "_stops", lambda last, step: True),
+    "a wrong tie": lambda patch: patch.setitem(rules.TIES, "keep", rules.TIES["lowest"]),
+}
+
+
+def _halving_once():
+    calls = iter([1, 1, 2])
+    return lambda self, distance: next(calls, 1)
+
+
+@pytest.mark.parametrize(
+    ("breakage", "level"),
+    [
+        (b, level)
+        for b in BREAKAGES
+        for level in ("full", "sums")
+        if (b, level) != ("a wrong tie", "sums")
+    ],
+)
+def test_a_broken_engine_is_caught(monkeypatch, breakage, level):
+    BREAKAGES[breakage](monkeypatch)
+    with pytest.raises(el.CheckFailed):
+        el.run(**FIVE, check=level)
+
+
+@pytest.mark.parametrize(
+    ("tie", "second", "found"),
+    [
+        ("keep", (9, 7, 6, [2, 1]), []),
+        ("keep", (11, 7, 6, [2, 1]), ["descent"]),
+        ("keep", (9, 10, 6, [2, 1]), ["descent"]),
+        ("keep", (9, 9, 9, [2, 1]), ["strict-descent", "progress"]),
+        ("lowest", (9, 9, 9, [2, 1]), ["strict-descent"]),
+        ("highest", (9, 9, 9, [2, 1]), ["strict-descent", "progress"]),
+        ("highest", (9, 9, 9, [0, 3]), ["strict-descent"]),
+    ],
+)
+def test_each_invariant_can_fail(tie, second, found):
+    ledger = checker.Ledger(tie)
+    ledger.record(None, 10, 9, [1, 2], moved=False)
+    ledger.record(*second, moved=True)
+    assert [name for _, name in ledger.findings] == found
