@@ -7,6 +7,7 @@ from typing import Any
 from exactlloyd.core.distances import distance_between, gaps
 from exactlloyd.core.errors import InvalidInput, one_of
 from exactlloyd.core.points import Centre, Points
+from exactlloyd.core.reading import read_weights
 from exactlloyd.core.roots import Exact, exact_sum, sqrt
 from exactlloyd.engine.clusters import Clusters
 from exactlloyd.study.centres import best_centres, labelled, pose_state
@@ -41,8 +42,7 @@ def objective(
     >>> objective([(0, 0), (2, 0), (0, 2)], [("1/2", "1/2")], kind="k-median")
     sqrt(2)/2 + sqrt(10)
     """
-    kind = one_of("kind", _SPELLINGS.get(str(kind).lower(), kind), KINDS)
-    distance = one_of(f"the distance of {kind}", distance or KINDS[kind][0], KINDS[kind])
+    kind, distance = read_kind(kind, distance)
     problem = pose_state(
         points, centres, labels, weights=weights, floats=floats, distance=distance,
         update=_UPDATES.get(kind, "mean"),
@@ -54,7 +54,20 @@ def objective(
         value = exact_sum(_geometric_loss(clusters, j) for j in _used(clusters))
     else:
         value = clusters.loss(places or best_centres(clusters), distance)
-    return value * Fraction(clusters.weight_scale, sum(clusters.sizes)) if per_point else value
+    return value / total_weight(problem.points, problem.weights) if per_point else value
+
+
+def total_weight(points: Points, weights: Any, floats: str | None = None) -> Fraction:
+    masses = read_weights(weights, points, floats)
+    if masses is None:
+        return Fraction(points.n)
+    return Fraction(sum([w for (w,) in masses.rows]), masses.scale)
+
+
+def read_kind(kind: object, distance: object) -> tuple[str, str]:
+    """An objective's name, and a distance that goes with it."""
+    name = one_of("objective", _SPELLINGS.get(str(kind).lower(), kind), KINDS)
+    return name, one_of(f"the distance of {name}", distance or KINDS[name][0], KINDS[name])
 
 
 def _used(clusters: Clusters) -> list[int]:

@@ -1,0 +1,107 @@
+"""`exactlloyd chances`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import (
+    data_options,
+    k_option,
+    keywords,
+    rule_options,
+)
+from exactlloyd.cli.output import format_option, print_json, print_text, progress
+from exactlloyd.cli.study_options import (
+    budget_option,
+    finish_search,
+    required_k,
+)
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
+
+TOTALS = {
+    "covered": "total chance",
+    "expected_loss": "expected loss",
+    "optimum": "proved optimum",
+    "optimum_chance": "chance of the optimum",
+}
+
+
+@click.command()
+@click.argument("question", type=click.Choice(["next", "sets", "loss"], case_sensitive=False))
+@data_options
+@k_option
+@click.option(
+    "--centres", "--centers", "centres", metavar="LIST|FILE", help="For next: the seeds so far."
+)
+@click.option(
+    "--chosen", metavar="LIST", help="For next: the seeds so far, by name or number from 1."
+)
+@click.option(
+    "--seed-distance",
+    metavar="NAME",
+    default="sqeuclidean",
+    show_default=True,
+    help="What draws are in proportion to. Use euclidean for unsquared weights.",
+)
+@rule_options
+@budget_option
+@format_option()
+def command(
+    question: str,
+    chosen: str | None,
+    seed_distance: str,
+    budget: float,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """Exact k-means++ probabilities: of the next seed, of each seed set, or of each final loss.
+
+    \b
+    Examples:
+      exactlloyd chances next --points "0,1,10" --centres 0
+      exactlloyd chances loss --points "0,1,8,9,20,21" -k 3
+    """
+    from exactlloyd.cli.listings import Roster, print_table, shown
+    from exactlloyd.study.chances import loss_chances, seed_set_chances
+    from exactlloyd.study.seeds import next_seed_chances
+
+    if question != "next" and (chosen or given["centres"]):
+        raise InvalidInput(f"'{question}' draws all k seeds; leave out --centres and --chosen")
+    own = {"next": ("centres",), "sets": ("k",), "loss": ("k", *RULE_KEYS)}[question]
+    stated = keywords(given, (*DATA_KEYS, *own))
+    roster = Roster.take(stated)
+    data: dict[str, Any]
+    rows: Iterable[tuple[str, Any]]
+    with progress() as report:
+        if question == "next":
+            taken = roster.indices(chosen, "--chosen") if chosen else ()
+            chances = next_seed_chances(**stated, chosen=taken, distance=seed_distance)
+            data, title, count = {"chances": chances, "complete": True}, "next seed", roster.n
+            rows = zip(map(roster.name, range(count)), chances, strict=True)
+        elif question == "sets":
+            k = required_k(stated)
+            found = seed_set_chances(
+                **stated, k=k, distance=seed_distance, budget=budget, progress=report
+            )
+            sets = [{"seeds": seeds, "chance": chance} for seeds, chance in found.sets.items()]
+            data, title, count = {"sets": sets, "complete": found.complete}, "seeds", len(sets)
+            rows = ((roster.listed(seeds), chance) for seeds, chance in found.sets.items())
+        else:
+            k = required_k(stated)
+            ends = loss_chances(
+                **stated, k=k, seed_distance=seed_distance, budget=budget, progress=report
+            )
+            losses = [{"loss": loss, "chance": chance} for loss, chance in ends.losses.items()]
+            data = {"losses": losses, **{key: getattr(ends, key) for key in ("complete", *TOTALS)}}
+            title, count = "final loss", len(losses)
+            rows = ((shown(loss), chance) for loss, chance in ends.losses.items())
+    if output_format == "json":
+        print_json(data)
+    else:
+        heading = "chance" if data["complete"] or question == "sets" else "chance, at least"
+        print_table((title, heading), ((key, shown(chance)) for key, chance in rows), count)
+        for key in TOTALS if question == "loss" else ():
+            print_text(f"{TOTALS[key]}: {'not known' if data[key] is None else shown(data[key])}")
+    finish_search(data["complete"])

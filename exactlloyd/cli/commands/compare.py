@@ -1,0 +1,67 @@
+"""`exactlloyd compare`."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.output import finish, format_option, print_json, print_text
+from exactlloyd.core.errors import InvalidInput, quoted
+
+
+@click.command()
+@click.argument("first")
+@click.argument("second")
+@format_option()
+def command(first: str, second: str, output_format: str) -> None:
+    """Compare two clusterings up to the numbering of their clusters.
+
+    Each is a problem file, which is run, or a list of labels. Exits with 1 if the groups differ.
+
+    \b
+    Examples:
+      exactlloyd compare "0,0,1,1" "b,b,a,a"
+      exactlloyd compare mine.toml yours.toml
+    """
+    from exactlloyd.cli.listings import Roster, shown
+    from exactlloyd.study.comparison import compare
+
+    a, b = _clustering(first), _clustering(second)
+    result = compare(a, b)
+    if output_format == "json":
+        print_json(result)
+    else:
+        roster = Roster(0) if isinstance(a, list) else Roster(a.points.n, a.problem.names)
+        print_text(f"The groups {'are the same' if result else 'differ'}.")
+        if result.renaming:
+            pairs = (f"{_shown(x)} → {_shown(y)}" for x, y in result.renaming.items())
+            print_text(f"shared groups, by label: {', '.join(pairs)}")
+        if not result:
+            print_text(f"only in the first: {roster.sets(result.only_first)}")
+            print_text(f"only in the second: {roster.sets(result.only_second)}")
+            print_text(f"pairs together in one only: {result.split_pairs:,}")
+        if result.loss_difference is not None:
+            print_text(f"centres: {'the same' if result.same_centres else 'different'}")
+            print_text(f"second loss less first: {shown(result.loss_difference)}")
+        if result.parting_round is not None:
+            print_text(f"The runs part in round {result.parting_round}.")
+    finish("holds" if result else "fails")
+
+
+def _clustering(text: str) -> Any:
+    from exactlloyd.engine.api import run
+    from exactlloyd.files.inline import parse_list
+    from exactlloyd.files.problems import read_problem
+
+    if text.lower().endswith((".toml", ".json")):
+        return run(**read_problem(text))
+    labels = parse_list(text, "labels")
+    if len(labels) < 2:  # Most likely the name of another kind of file.
+        raise InvalidInput(
+            f"{quoted(text)} is not a clustering; give a problem file, or labels like 0,0,1"
+        )
+    return labels
+
+
+def _shown(label: object) -> str:
+    """A run's clusters count from 1, and typed labels stay as typed."""
+    return f"c{label + 1}" if isinstance(label, int) else str(label)

@@ -1,0 +1,59 @@
+"""`exactlloyd fixed-points`."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import (
+    data_options,
+    k_option,
+    keywords,
+)
+from exactlloyd.cli.output import format_option, print_json, progress
+from exactlloyd.cli.study_options import (
+    budget_option,
+    finish_search,
+    named_option,
+    required_k,
+)
+from exactlloyd.core.rules import UPDATES
+from exactlloyd.files.problems import DATA_KEYS
+
+
+@click.command()
+@data_options
+@k_option
+@named_option("--update", "What a cluster's centre is.  [default: mean]", UPDATES)
+@named_option("--distance", "What nearest means.  [default: the update's own]")
+@named_option("--loss", "What the loss adds up.  [default: the distance]")
+@budget_option
+@format_option()
+def command(budget: float, output_format: str, **given: Any) -> None:
+    """List all fixed points of a small problem with at most k clusters.
+
+    \b
+    Example:
+      exactlloyd fixed-points --points "0,1,8,9,20,21" -k 3
+    """
+    from exactlloyd.cli.listings import Roster, places, print_table, shown
+    from exactlloyd.study.fixed_points import fixed_points
+
+    stated = keywords(given, (*DATA_KEYS, "k", "update", "distance", "loss"))
+    roster, k = Roster.take(stated), required_k(stated)
+    with progress() as report:
+        found = fixed_points(**stated, k=k, budget=budget, progress=report)
+    if output_format == "json":
+        points = [point._asdict() for point in found]
+        print_json({"complete": found.complete, "losses": found.losses, "fixed_points": points})
+    else:
+        rows = (
+            (
+                shown(p.loss),
+                places(p.centres),
+                roster.clusters(p.labels, len(p.centres)),
+                "no" if p.strict else "yes",
+            )
+            for p in found
+        )
+        print_table(("loss", "centres", "clusters", "ties"), rows, len(found))
+    finish_search(found.complete)

@@ -1,0 +1,112 @@
+"""`exactlloyd online`."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import (
+    data_options,
+    keywords,
+)
+from exactlloyd.cli.output import format_option, print_json, print_text, progress
+from exactlloyd.cli.study_options import (
+    centres_option,
+    named_option,
+)
+from exactlloyd.core.rules import TIES
+from exactlloyd.files.problems import DATA_KEYS
+
+
+@click.command()
+@data_options
+@centres_option
+@click.option(
+    "--counts", metavar="LIST", help="How many points each centre holds already.  [default: 0]"
+)
+@click.option(
+    "--members",
+    metavar="LIST",
+    help="Start from these points, which count as members: names, or numbers from 1.",
+)
+@click.option("-k", "--k", "k", type=int, help="Start from the first k points as members.")
+@click.option(
+    "--rate",
+    metavar="RATE",
+    help='Such as "1/2", "1/(t+1)" or a list with one rate a step.  [default: running mean]',
+)
+@click.option("--batch-size", type=int, help="Points a step.  [default: 1]")
+@click.option(
+    "--batch", "batches", metavar="LIST", multiple=True, help="The points of one step. Repeatable."
+)
+@click.option(
+    "--passes", type=int, default=1, show_default=True, help="How often to go through them."
+)
+@click.option(
+    "--seed", type=int, help="Shuffle each pass with this seed.  [default: keep the order]"
+)
+@named_option("--tie", "Where a tied point goes.  [default: keep]", TIES)
+@named_option("--distance", "What nearest means.  [default: sqeuclidean]")
+@format_option()
+def command(
+    counts: str | None,
+    members: str | None,
+    rate: str | None,
+    batch_size: int | None,
+    batches: tuple[str, ...],
+    passes: int,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """Move the centres after each point or mini-batch.
+
+    \b
+    Example:
+      exactlloyd online --points "0,2,3,9,10" --centres "0,3" --batch-size 2 --rate 1/2
+    """
+    from exactlloyd.cli.listings import Roster, places, print_table, shown
+    from exactlloyd.engine.online import online
+    from exactlloyd.files.inline import parse_list
+
+    stated = keywords(given, (*DATA_KEYS, "centres", "k", "seed", "tie", "distance"))
+    roster = Roster.take(stated)
+    with progress() as report:
+        result = online(
+            **stated,
+            counts=None if counts is None else parse_list(counts, "--counts"),
+            members=None if members is None else roster.indices(members, "--members"),
+            rate=parse_list(rate, "--rate") if rate and "," in rate else rate,
+            batch_size=batch_size,
+            batches=[roster.indices(batch, "--batch") for batch in batches] or None,
+            passes=passes,
+            progress=report,
+        )
+    if output_format == "json":
+        steps = [
+            {
+                **{key: getattr(step, key) for key in ("batch", "assigned", "centres", "counts")},
+                "ties": [tie._asdict() for tie in step.ties],
+                "shifts": [shift._asdict() for shift in step.shifts],
+            }
+            for step in result.steps
+        ]
+        print_json(
+            {
+                "centres": result.centres,
+                "labels": result.labels,
+                "loss": result.loss,
+                "steps": steps,
+            }
+        )
+        return
+    rows = (
+        (
+            step.number,
+            "; ".join(f"{roster.listed(s.members)} → c{s.cluster + 1}" for s in step.shifts),
+            places((shift.rate,) for shift in step.shifts),
+            places(step.centres),
+            roster.listed([tie.point for tie in step.ties]),
+        )
+        for step in result.steps
+    )
+    print_table(("step", "assigned", "rates", "centres", "tied"), rows, len(result.steps))
+    print_text(f"centres: {places(result.centres)}\nloss F: {shown(result.loss)}")

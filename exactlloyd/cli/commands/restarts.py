@@ -1,0 +1,90 @@
+"""`exactlloyd restarts`."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import (
+    data_options,
+    k_option,
+    keywords,
+    rule_options,
+)
+from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
+from exactlloyd.cli.study_options import (
+    finish_search,
+)
+from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
+
+
+@click.command()
+@data_options
+@k_option
+@click.option("--count", type=int, default=10, show_default=True, help="How many seeds to try.")
+@click.option("--init", metavar="NAME", help="How to choose k centres.  [default: k-means++]")
+@click.option("--seed", type=int, help="The first seed.  [default: 0]")
+@click.option(
+    "--start",
+    "starts",
+    metavar="LIST",
+    multiple=True,
+    help="Run from these centres instead. Repeatable.",
+)
+@rule_options
+@click.option("--budget", type=float, help="Begin no run after this many seconds.")
+@format_option()
+def command(
+    count: int, starts: tuple[str, ...], budget: float | None, output_format: str, **given: Any
+) -> None:
+    """Run from several starts, and keep the best loss so far.
+
+    \b
+    Example:
+      exactlloyd restarts --points "0,1,8,9,20,21" --start "0,1,29/2" --start "0,9,20"
+    """
+    from exactlloyd.cli.listings import Roster, places, print_table, shown
+    from exactlloyd.files.problems import spelled_out
+    from exactlloyd.files.results import run_data
+    from exactlloyd.study.restarts import restarts
+
+    stated = keywords(given, (*DATA_KEYS, "k", "init", *RULE_KEYS))
+    centres = [spelled_out({**stated, "centres": start}, "--start")["centres"] for start in starts]
+    roster = Roster.take(stated)
+    with progress() as report:
+        result = restarts(
+            **stated,
+            names=roster.names,
+            count=count,
+            starts=centres or None,
+            budget=budget,
+            progress=report,
+        )
+    best, attempts = result.best, result.attempts
+    if output_format == "json":
+        tried = [attempt._asdict() for attempt in attempts]
+        print_json(
+            {
+                "loss": best.loss,
+                "complete": result.complete,
+                "attempts": tried,
+                "best": run_data(best),
+            }
+        )
+    else:
+        rows = (
+            (
+                places(a.start) if starts else a.seed,
+                a.outcome,
+                a.round_count,
+                shown(a.loss),
+                shown(a.best_loss),
+            )
+            for a in attempts
+        )
+        header = ("start" if starts else "seed", "outcome", "rounds", "loss", "best so far")
+        print_table(header, rows, len(attempts))
+        print_text(f"best loss seen, not a proved optimum: {shown(best.loss)}")
+        print_text(f"centres: {places(best.centres)}")
+    if any(attempt.outcome == "cycle" for attempt in attempts):
+        finish("fails")
+    finish_search(result.complete)

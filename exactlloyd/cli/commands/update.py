@@ -1,0 +1,62 @@
+"""`exactlloyd update`."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import (
+    data_options,
+    k_option,
+    keywords,
+    seed_option,
+)
+from exactlloyd.cli.output import format_option, print_json, print_text
+from exactlloyd.cli.study_options import (
+    labels_option,
+    named_option,
+)
+from exactlloyd.core.rules import EMPTIES, UPDATES
+from exactlloyd.files.problems import DATA_KEYS
+
+
+@click.command()
+@data_options
+@labels_option
+@k_option
+@click.option(
+    "--centres",
+    "--centers",
+    "centres",
+    metavar="LIST|FILE",
+    help="The old centres, for an empty cluster to keep.",
+)
+@named_option("--empty", "Where an empty cluster's centre goes.  [default: keep]", EMPTIES)
+@named_option("--update", "What a cluster's centre is.  [default: mean]", UPDATES)
+@named_option("--distance", "For medoids and the farthest point.  [default: the update's own]")
+@click.option(
+    "--round-centres",
+    "--round-centers",
+    "round_centres",
+    type=int,
+    help="Round to this many decimals.",
+)
+@seed_option
+@format_option()
+def command(output_format: str, **given: Any) -> None:
+    """Update the centres once from labels, with no reassignment.
+
+    \b
+    Example:
+      exactlloyd update --points "(1,2),(2,1),(4,5)" --labels "0,0,1" -k 3 --empty zero
+    """
+    from exactlloyd.cli.listings import Roster, shown
+    from exactlloyd.study.centres import update_centres
+
+    rules = ("empty", "update", "distance", "round_centres", "seed")
+    stated = keywords(given, (*DATA_KEYS, "labels", "k", "centres", *rules))
+    Roster.take(stated)
+    centres = update_centres(**{"labels": None, **stated})
+    if output_format == "json":
+        print_json({"centres": centres})
+    else:
+        print_text("\n".join(f"c{j}: {shown(centre)}" for j, centre in enumerate(centres, 1)))

@@ -1,0 +1,83 @@
+"""Short results as plain lines and tables, with points and clusters counted from 1."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from exactlloyd.cli.output import print_text
+from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.core.points import Point
+from exactlloyd.core.reading import read_points
+from exactlloyd.core.roots import Exact
+from exactlloyd.engine.api import read_names
+from exactlloyd.files.inline import parse_list
+from exactlloyd.render.document import Table, chain
+from exactlloyd.render.numbers import Numbers
+from exactlloyd.render.text import text_of
+
+MOST_LISTED = 100
+"""Text shows this many rows of a table, or points of a set. JSON has them all."""
+
+
+def shown(value: Exact | Sequence[Exact]) -> str:
+    """A number or a point, with its decimal beside it where that helps."""
+    spellings = Numbers().result(value)
+    return ("" if spellings[0].exact else "≈ ") + chain(*spellings).text
+
+
+def places(centres: Iterable[Point]) -> str:
+    spelled = map(Numbers().point, centres)
+    return ", ".join(("" if place.exact else "≈") + place.text for place in spelled)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], count: int) -> None:
+    """The first of `count` rows. Only those are taken from `rows`."""
+    cells = [list(map(str, row)) for _, row in zip(range(MOST_LISTED), rows, strict=False)]
+    print_text(text_of([Table(header, cells)]))
+    if count > MOST_LISTED:
+        print_text(f"  … and {count - MOST_LISTED:,} more; --format json has them all")
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """What people call n points."""
+
+    n: int
+    names: tuple[str, ...] | None = None
+
+    @classmethod
+    def take(cls, stated: dict[str, Any], matrix: bool = False) -> "Roster":
+        """Take the names out of a problem's keywords, and read its points once and for all."""
+        points = read_points(stated.pop("points"), stated.get("floats"))
+        stated["matrix" if matrix else "points"] = points
+        return cls(points.n, read_names(stated.pop("names", None), points))
+
+    def name(self, i: int) -> str:
+        return f"x{i + 1}" if self.names is None else self.names[i]
+
+    def listed(self, indices: Sequence[int]) -> str:
+        more = f", … ({len(indices):,} in all)" if len(indices) > MOST_LISTED else ""
+        return ", ".join(map(self.name, indices[:MOST_LISTED])) + more
+
+    def sets(self, groups: Iterable[Sequence[int]]) -> str:
+        return " ".join("{" + self.listed(group) + "}" for group in groups)
+
+    def clusters(self, labels: Sequence[int], k: int) -> str:
+        groups: list[list[int]] = [[] for _ in range(k)]
+        for i, label in enumerate(labels):
+            groups[label].append(i)
+        return self.sets(groups)
+
+    def indices(self, text: str, option: str) -> list[int]:
+        """The points in a typed list, each by its name or else by its number from 1."""
+        known = {
+            **{f"{x}{i + 1}": i for i in range(self.n) for x in ("", "x")},
+            **{name: i for i, name in reversed(list(enumerate(self.names or ())))},
+        }
+        items = parse_list(text, option)
+        if unknown := [item for item in items if item not in known]:
+            raise InvalidInput(
+                f"{option}: {quoted(unknown[0])} is not a point; "
+                f"give its name, or its number from 1 to {self.n}"
+            )
+        return [known[item] for item in items]
