@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from math import isqrt
 from operator import add, mul
 
@@ -16,6 +17,7 @@ from exactlloyd.core.points import Centre, Row
 from exactlloyd.core.roots import exact_sum, root_sum
 
 _SPARE_BITS = 64
+_PATIENCE = 32  # Steps, after which a narrow valley is taken to need more digits.
 
 
 def _dot(a: Sequence[int], b: Sequence[int]) -> int:
@@ -116,7 +118,7 @@ class Probe:
             step = [s + v * size // curvature for s, v in zip(step, way, strict=True)]
             residual = [r - v * size // curvature for r, v in zip(residual, image, strict=True)]
             before, size = size, _dot(residual, residual)
-            if size << _SPARE_BITS <= start:
+            if size * self.times <= start:
                 break
             way = [r + v * size // before for r, v in zip(residual, way, strict=True)]
         return step
@@ -153,7 +155,7 @@ def approaches(rows: Sequence[Row], weights: Sequence[int], width: Fraction) -> 
     mean = [(_dot(weights, column) << bits) // mass for column in zip(*rows, strict=True)]
     here = Probe(rows, weights, tuple(mean), 1 << bits)
     tested: set[Row] = set()
-    while True:
+    for steps in count(1):
         room = min(here.lengths)
         step = here.newton_step() if room else [0] * len(mean)
         stride, nearest = max(map(abs, step)), rows[here.lengths.index(room)]
@@ -169,7 +171,7 @@ def approaches(rows: Sequence[Row], weights: Sequence[int], width: Fraction) -> 
             step = [s // 2 if s > 0 else -(-s // 2) for s in step]
             there = here.moved(step)
         there = min([there, *rivals], key=lambda probe: probe.cost)
-        if there.cost >= here.cost - mass:
+        if there.cost >= here.cost - mass or steps % _PATIENCE == 0:
             if min(there.lengths):
                 yield there
             there = Probe(

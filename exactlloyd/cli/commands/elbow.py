@@ -1,0 +1,89 @@
+"""`exactlloyd elbow`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exactlloyd.cli.optimum_options import aim, distance_option, objective_option
+from exactlloyd.cli.options import data_options, input_paths, keywords
+from exactlloyd.cli.output import format_option, print_json, print_text, progress
+from exactlloyd.cli.study_options import budget_option, finish_search
+from exactlloyd.files.problems import DATA_KEYS
+
+if TYPE_CHECKING:
+    from exactlloyd.study.elbow import ElbowRow
+
+_MOST_LOSSES = 3  # Different local losses in a row of the text table.
+
+
+@click.command()
+@data_options
+@click.option("--max-k", "-k", type=int, help="The last row's k.  [default: 6]")
+@click.option("--runs", type=int, default=5, show_default=True, help="Local runs for each k.")
+@click.option("--seed", type=int, help="The first local run's seed.  [default: 0]")
+@objective_option
+@distance_option
+@budget_option
+@click.option("--plot", metavar="PATH", help="Also draw the table, as .svg, .png or .pdf.")
+@format_option()
+def command(
+    max_k: int | None,
+    runs: int,
+    objective: str | None,
+    budget: float,
+    plot: str | None,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """List the proved optimum for each k, beside the losses of local runs.
+
+    If the budget leaves a row unproved, it has a lower bound instead, and the exit status is 3.
+
+    \b
+    Example:
+      exactlloyd elbow --points "0,1,8,9,20,21" --max-k 4 --plot elbow.svg
+    """
+    from exactlloyd.cli.listings import print_table
+    from exactlloyd.study.elbow import elbow
+
+    if plot is not None:
+        from exactlloyd.files.writing import check_output
+        from exactlloyd.render.canvas import picture_format
+
+        picture_format(plot)
+        check_output(plot, input_paths(given))
+    stated = keywords(given, (*DATA_KEYS, "seed", "update", "distance"))
+    stated.pop("names", None)
+    with progress() as report:
+        table = elbow(
+            max_k=max_k, runs=runs, **aim(objective, stated), budget=budget, progress=report
+        )
+    if output_format == "json":
+        rows = list(map(_data, table.rows))
+        settings = {"objective": table.objective, "distance": table.distance}
+        print_json({**settings, "proved": table.proved, "rows": rows})
+    else:
+        print_text(f"{table.objective} with {table.distance} distance")
+        header = ("k", "least loss", "status", "local runs, not proofs")
+        print_table(header, map(_cells, table.rows), len(table.rows))
+    if plot is not None:
+        from exactlloyd.render.elbow_plot import save_elbow
+
+        save_elbow(table, plot)
+    finish_search(table.proved)
+
+
+def _data(row: "ElbowRow") -> dict[str, Any]:
+    names = ("k", "proved", "loss", "lower_bound", "local_losses")
+    return {**{name: getattr(row, name) for name in names}, "centres": row.optimum.centres}
+
+
+def _cells(row: "ElbowRow") -> tuple[object, ...]:
+    from exactlloyd.cli.listings import places, shown
+
+    status = "proved optimum" if row.proved else f"best found; lower bound {shown(row.lower_bound)}"
+    ends = [f"{places([(loss,)])} ×{n}" for loss, n in sorted(Counter(row.local_losses).items())]
+    if len(ends) > _MOST_LOSSES:
+        ends[_MOST_LOSSES - 1 : -1] = ["…"]
+    return row.k, shown(row.loss), status, ", ".join(ends)
