@@ -14,6 +14,7 @@ from .engine.certificates import verify as verify
 from .engine.online import online as online
 from .engine.records import Round as Round
 from .engine.records import Run as Run
+from .marking.code.grading import grade_code as grade_code
 from .study.ball import enclosing_ball as enclosing_ball
 from .study.branches import tie_branches as tie_branches
 from .study.centres import mean as mean
