@@ -4,7 +4,8 @@ import re
 
 from exactlloyd.core.errors import InvalidInput, quoted
 
-_PLAIN = str.maketrans("，；（）［］｛｝：＝、−[]{}", ",;()()():=,-()()")
+_PLAIN = str.maketrans("，；（）［］｛｝：＝、−[]{}", ",;()()():=,-()()", '"“”')
+_FLAT_LIST = re.compile(r"\s*(?:\w+\s*=\s*)?[\[{]([^()\[\]{}]*)[\]}]\s*")
 _NAME = r"[^\W\d][\w']*"
 _BRACKETED = re.compile(rf"(?:({_NAME})\s*[=:]?\s*)?\(([^()]*)\)\s*[,;]?\s*")
 _NAMED = re.compile(rf"({_NAME})\s*[=:]\s*([^\s,;]+)\s*[,;]?\s*")
@@ -14,7 +15,8 @@ _SPACED_SLASH = re.compile(r" ?/ ?")
 
 def parse_points(text: str, place: str) -> tuple[list[list[str]], list[str] | None]:
     """Each point's coordinates, still as text, and the points' names if they have any."""
-    text = _tidy(text)
+    flat = _FLAT_LIST.fullmatch(text)  # [0, 2, 3] is three points, and (0, 2, 3) is one.
+    text = _tidy(flat[1] if flat else text)
     entries = _entries(_BRACKETED, text) or _entries(_NAMED, text)
     if not entries and (enclosed := _ENCLOSED.fullmatch(text)):
         text = enclosed[1].strip()
@@ -40,14 +42,9 @@ def parse_list(text: str, place: str) -> list[str]:
     return [item for group in _lines(text) for item in _items(group, place)]
 
 
-def is_bare_list(text: str) -> bool:
-    """Whether the text is one list, like `[1,2]`, that may be one point or several on the line."""
-    return re.fullmatch(r"[^()]*|\([^()]*\)", _tidy(text)) is not None and ";" not in text
-
-
 def _tidy(text: str) -> str:
     lines = (" ".join(line.split()) for line in text.translate(_PLAIN).splitlines())
-    return _SPACED_SLASH.sub("/", "\n".join(lines)).replace('"', "").strip()
+    return _SPACED_SLASH.sub("/", "\n".join(lines)).strip()
 
 
 def _entries(pattern: re.Pattern[str], text: str) -> list[tuple[str | None, str]]:
@@ -70,11 +67,18 @@ def _groups(text: str, place: str) -> list[str]:
         return lines
     if re.fullmatch(r"[^\s,]+(,[^\s,]+)+( [^\s,]+(,[^\s,]+)+)+", lines[0]):
         return lines[0].split()
+    if re.fullmatch(r"(-?\d+,\d+, )+-?\d+,\d+", lines[0]) or re.search(r"\d,0\d\d\b", lines[0]):
+        raise InvalidInput(
+            f"{place}: the commas in {quoted(text)} can be read in two ways; "
+            "write numbers like 1.5 or 1000, and points like (1,5)"
+        )
     return _items(lines[0], place)
 
 
 def _items(text: str, place: str) -> list[str]:
     text = text.strip().removesuffix(",")
+    if ";" in text:  # (1,5; 2) is how a point is written where decimals take a comma.
+        text = text.replace(",", ".").replace(";", ",")
     items = [item.strip() for item in text.split(",")] if "," in text else text.split()
     if "" in items:
         raise InvalidInput(f"{place}: {quoted(text)} has a gap; put a value between the commas")

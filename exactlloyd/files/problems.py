@@ -12,7 +12,10 @@ from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.points import Point
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text
+from exactlloyd.core.reading import read_points
 from exactlloyd.core.rules import Rules
+from exactlloyd.engine.api import read_names
+from exactlloyd.files.cells import is_number
 from exactlloyd.files.inline import parse_list, parse_points
 from exactlloyd.files.text import FilePath, place_of, read_text
 
@@ -78,11 +81,11 @@ def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> 
             keywords[key] = value
     if "version" not in extra and (version := keywords.pop("version", VERSION)) != VERSION:
         raise InvalidInput(
-            f"{place}: version {quoted(version)} is unknown; this exactlloyd reads version {VERSION}"
+            f"{place}: version {quoted(version)} is unknown; this release reads version {VERSION}"
         )
     if "points" not in keywords:
         raise InvalidInput(f"{place} has no points; add a line like points = [0, 2, 3]")
-    return spelled_out(keywords, place)
+    return with_named_centres(spelled_out(keywords, f"{place}, "))
 
 
 def check_key(key: str, known: Collection[str], place: str) -> None:
@@ -95,21 +98,40 @@ def check_key(key: str, known: Collection[str], place: str) -> None:
         raise InvalidInput(f"{place}: the key {quoted(key)} is unknown; {fix}")
 
 
-def spelled_out(keywords: dict[str, Any], place: str) -> dict[str, Any]:
-    """Keywords with their short forms expanded: typed lists, named points, centres by name."""
+def spelled_out(keywords: dict[str, Any], prefix: str) -> dict[str, Any]:
+    """Keywords with typed lists and named points expanded. Messages put `prefix` before a key."""
     full = dict(keywords)
     for key in ("names", "weights", "labels"):
         if isinstance(full.get(key), str):
-            full[key] = parse_list(full[key], f"{place}, {key}")
+            full[key] = parse_list(full[key], prefix + key)
     for key in ("points", "centres"):
         names = None
         if isinstance(full.get(key), str):
-            full[key], names = parse_points(full[key], f"{place}, {key}")
+            full[key], names = parse_points(full[key], prefix + key)
         elif isinstance(full.get(key), dict):
             full[key], names = list(full[key].values()), list(full[key])
         if names and key == "points":
             full.setdefault("names", names)
     return full
+
+
+def with_named_centres(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Keywords in which centres that are given as the names of points become those points."""
+    centres, names = keywords.get("centres"), keywords.get("names")
+    if not (isinstance(centres, list) and centres and isinstance(names, list)):
+        return keywords
+    wanted = [c[0] if isinstance(c, list) and len(c) == 1 else c for c in centres]
+    if not all(isinstance(name, str) and not is_number(name) for name in wanted):
+        return keywords
+    points = read_points(keywords["points"], keywords.get("floats"))
+    known = read_names(names, points) or ()
+    for name in wanted:
+        if known.count(name) != 1:
+            raise InvalidInput(
+                f"centres: {known.count(name)} points are named {quoted(name)}; "
+                "give the name of one point, or coordinates"
+            )
+    return keywords | {"centres": [points[known.index(name)] for name in wanted]}
 
 
 def problem_data(problem: Problem) -> dict[str, Any]:

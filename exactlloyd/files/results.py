@@ -1,10 +1,11 @@
-"""Results as JSON. Exact values are strings, and indices count from 0."""
+"""Results as JSON and CSV. Exact values are strings, and indices count from 0."""
 
 import dataclasses
 import json
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -12,6 +13,7 @@ from exactlloyd.core.rationals import exact_text
 from exactlloyd.core.roots import RootSum
 from exactlloyd.engine.certificates import declared
 from exactlloyd.engine.records import Round, Run
+from exactlloyd.files.tables import csv_text
 
 MAX_DETAILED_POINTS = 10_000
 """Past this, a round's JSON counts its moves and ties, and leaves its labels out."""
@@ -56,6 +58,14 @@ def run_data(run: Run) -> dict[str, Any]:
         "findings": [finding._asdict() for finding in run.findings],
         "rounds": [*map(_round_data, run.rounds[:-1]), last],
     }
+
+
+def labels_csv(run: Run) -> str:
+    """The final labels under a header, beside the points' names if they have any."""
+    if run.problem.names is None:
+        return "label\n" + "\n".join(map(str, run.labels)) + "\n"
+    rows = zip(run.problem.names, run.labels, strict=True)
+    return csv_text(chain([("name", "label")], rows))
 
 
 def _round_data(step: Round) -> dict[str, Any]:

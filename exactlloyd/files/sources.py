@@ -1,32 +1,86 @@
-"""From a file and typed values to the keywords of `pose`."""
+"""From a file and the values typed beside it to the keywords of `pose`."""
 
+import os
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import fields
 from typing import Any
 
 from exactlloyd.core.errors import InvalidInput
-from exactlloyd.files.problems import KEYS, read_problem, spelled_out
-from exactlloyd.files.tables import read_table
+from exactlloyd.core.reading import read_points
+from exactlloyd.files.columns import Columns, Selection
+from exactlloyd.files.point_files import read_source
+from exactlloyd.files.point_tables import Source
+from exactlloyd.files.problems import KEYS, spelled_out, with_named_centres
 
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    keywords: dict[str, Any]
-    columns: Any = None
+_HEADINGS = {"labels": [["label"], ["labels"], ["cluster"]], "weights": [["weight"], ["weights"]]}
+_FILE_NAME = re.compile(r".*\.(csv|tsv|txt|dat|xlsx|npy|json|toml)", re.IGNORECASE)
+_STARTS = ("centres", "labels", "init")
 
 
 def input_paths(given: Mapping[str, Any]) -> list[str]:
     """The files that these options read, which no output may overwrite."""
-    return [given[key] for key in ("file", "centres", "labels", "weights") if given.get(key)]
+    paths = [given["file"]] if given.get("file") else []
+    return paths + [given[key] for key in ("centres", *_HEADINGS) if _is_path(given.get(key))]
 
 
 def gather(given: Mapping[str, Any]) -> Source:
+    """`given` holds "file", the fields of `Selection`, and keywords, which override the file's."""
     typed = {key: given[key] for key in KEYS if given.get(key) is not None}
-    path, stated = given.get("file"), {}
-    if path is None and "points" not in typed:
-        raise InvalidInput("there are no points; give a file, or --points")
-    if path is not None and path.endswith((".toml", ".json")):
-        stated = read_problem(path)
-    elif path is not None:
-        stated = {"points": [row.cells for row in read_table(path).rows]}
-    return Source(spelled_out(stated | typed, "options"))
+    if input_paths(given).count("-") > 1:
+        raise InvalidInput("standard input can be read only once; put the rest in files")
+    source = _main_source(given, "points" in typed)
+    for key in ("centres", *_HEADINGS):
+        if _is_path(typed.get(key)):
+            typed[key] = _side_file(typed[key], key, source.columns)
+    typed = spelled_out(typed, "--")
+    merged = _without_old_start(source.keywords, typed) | typed
+    return Source(with_named_centres(merged), source.columns)
+
+
+def _main_source(given: Mapping[str, Any], has_points: bool) -> Source:
+    selection = Selection(**{field.name: given.get(field.name) for field in fields(Selection)})
+    if given.get("file") is not None:
+        source = read_source(given["file"], selection)
+        if has_points and source.columns:
+            raise InvalidInput("there are two sets of points; give the table or --points")
+        return source
+    if not has_points:
+        raise InvalidInput("there are no points; give a file, - for standard input, or --points")
+    if selection != Selection():
+        raise InvalidInput("--points is not a table; leave out the options that choose columns")
+    return Source({})
+
+
+def _is_path(value: object) -> bool:
+    if not isinstance(value, str):
+        return False
+    exists = os.path.exists(value) and any(map(str.isalpha, value))
+    return value == "-" or exists or _FILE_NAME.fullmatch(value) is not None
+
+
+def _side_file(path: str, key: str, main: Columns | None) -> Any:
+    """Centres are matched to the points by heading, where both files have the same ones."""
+    axes = [[main.headings[c] for c in main.coordinates]] if main else []
+    values = read_source(path, key=key, expected=_HEADINGS.get(key, axes)).keywords["points"]
+    if key == "centres" or getattr(values, "ndim", 2) == 1:
+        return values
+    table = read_points(values, noun=key.removesuffix("s"))
+    if min(table.n, table.d) > 1:
+        raise InvalidInput(f"{path} has {table.d} columns; head the one to use {key[:-1]!r}")
+    if key == "weights" and table.d == 1:
+        return values
+    return [x for row in (table.rows if table.scale == 1 else table) for x in row]
+
+
+def _without_old_start(stated: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """A start that is typed replaces the file's. So does a k that its centres do not fit."""
+    kept = dict(stated)
+    count = len(kept["centres"]) if isinstance(kept.get("centres"), list) else None
+    if any(key in typed for key in _STARTS) or (count and typed.get("k", count) != count):
+        kept = {key: value for key, value in kept.items() if key not in _STARTS}
+        if "centres" in typed or "labels" in typed:
+            kept.pop("k", None)
+        elif count:
+            kept["k"] = count
+    return kept

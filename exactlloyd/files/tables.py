@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from types import MappingProxyType
@@ -16,8 +17,9 @@ from exactlloyd.files.text import FilePath, decode, place_of, read_bytes
 SEPARATORS = "\t;,|"
 """In order of preference: commas inside cells are far commoner than tabs or semicolons."""
 
-_SAMPLE_ROWS = 200
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n')
+_TRIAL_ROWS, _TRIAL_LENGTH = 100, 1 << 16
+_FORMULA_STARTS = tuple("=+-@\t\r")
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,| ])"?\r?\n')
 
 
 class Row(NamedTuple):
@@ -49,51 +51,67 @@ def read_table(path: FilePath, sheet: str | None = None) -> Table:
 
 
 def parse_table(data: bytes, place: str, sheet: str | None = None) -> Table:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InvalidInput(f"{place} is an old or locked workbook; save it as .xlsx or .csv")
     if is_workbook(data):
         from exactlloyd.files.workbooks import workbook_table
 
         return workbook_table(data, place, sheet)
     if sheet is not None:
         raise InvalidInput(f"{place} is not a workbook, so it has no sheet {quoted(sheet)}")
-    return text_table(decode(data, place).text, place)
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
-
-
-def text_table(text: str, place: str, separator: str | None = None) -> Table:
-    if declared := _DECLARED_SEPARATOR.match(text):
-        text, separator = text[declared.end() - 1 :], declared[1]
-    separator = separator or max(SEPARATORS, key=lambda mark: _regularity(text, mark))
-    rows, number = [], 0
-    try:
-        for number, cells in enumerate(_records(text, separator, strict=True), 1):
-            if "".join(cells).strip():
-                rows.append(Row(number, tuple(cells)))
-    except csv.Error as error:
-        raise InvalidInput(
-            f"{place}, row {number + 1}: {error}; check that its quotation marks are paired"
-        ) from None
-    if not rows:
+    text = decode(data, place).text
+    separator = best_separator(text, SEPARATORS, _regularity)
+    if not (rows := list(text_rows(text, place, separator))):
         raise InvalidInput(f"{place} is empty; give it at least one row")
     return Table(place, rows, separator)
 
 
-def _records(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+def is_workbook(data: bytes) -> bool:
+    """True also of the old and the locked kinds, which the reader then refuses by name."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def _regularity(text: str, separator: str) -> tuple[int, bool]:
-    """How many rows this separator splits, and splits alike. With no evidence, a comma wins."""
-    records = _records(text[: csv.field_size_limit()], separator, strict=True)
-    widths: Counter[int] = Counter()
+def text_rows(text: str, place: str, separator: str, first: int = 1) -> Iterator[Row]:
+    """The rows that hold anything, numbered from `first`. A space stands for any run of spaces."""
+    if declared := _DECLARED_SEPARATOR.match(text):
+        text = text[declared.end() - 1 :]
+    lines = io.StringIO(text, newline="")
+    records = csv.reader(lines, delimiter=separator, skipinitialspace=separator == " ", strict=True)
+    number = first - 1
     try:
-        for cells in islice(records, _SAMPLE_ROWS):
-            if len(cells) > 1 and not cells[0].startswith("#"):
-                widths[len(cells)] += 1
-    except csv.Error:
-        pass  # The rows before it still count; `text_table` reports the error if it is real.
-    return widths.total() + max(widths.values(), default=0), not widths and separator == ","
+        for number, cells in enumerate(records, first):
+            if "".join(cells).strip():
+                yield Row(number, tuple(cells))
+    except csv.Error as error:
+        raise InvalidInput(
+            f"{place}, row {number + 1}: {error}; check that its quotation marks are paired"
+        ) from None
+
+
+def best_separator(text: str, separators: str, merit: Callable[[list[Row]], int]) -> str:
+    """The one that the text declares, else the first with the most merit on the opening rows."""
+    if declared := _DECLARED_SEPARATOR.match(text):
+        return declared[1]
+
+    def trial(separator: str) -> int:
+        rows: list[Row] = []
+        with suppress(InvalidInput):  # A wrong separator trips on quotation marks.
+            rows.extend(islice(text_rows(text[:_TRIAL_LENGTH], "", separator), _TRIAL_ROWS))
+        return merit(rows)
+
+    return max(separators, key=trial)
+
+
+def _regularity(rows: list[Row]) -> int:
+    """How many rows are split at all, and how many are split alike."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return widths.total() + max(widths.values(), default=0)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Rows as CSV. Text that a spreadsheet would take for a formula gets an apostrophe."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    return out.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

@@ -11,6 +11,8 @@ FilePath = str | PathLike[str]
 """A file's path, or "-" for standard input."""
 
 MAX_BYTES = 50 * 2**20
+MAX_DATA_BYTES = 2**30
+"""The limit for points and certificates, which may be far larger than other files."""
 ENCODINGS = ["utf_8", "utf_16", "cp950", "cp1252"]
 
 
@@ -38,12 +40,10 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InvalidInput(f"{place_of(path)}: {error.strerror}; check the path") from None
-    return within_limit(data, place_of(path), limit)
-
-
-def within_limit(data: bytes, place: str, limit: int = MAX_BYTES) -> bytes:
     if len(data) > limit:
-        raise InvalidInput(f"{place} is larger than the limit of {limit >> 20} MB; split it")
+        raise InvalidInput(
+            f"{place_of(path)} is larger than the limit of {limit >> 20} MB; split it"
+        )
     return data
 
 

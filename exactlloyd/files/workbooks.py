@@ -33,7 +33,7 @@ def workbook_table(data: bytes, place: str, sheet: str | None) -> Table:
         raise
     except Exception:  # A damaged workbook can raise almost anything.
         raise InvalidInput(
-            f"{place} is not a readable workbook; save it as .xlsx or .csv"
+            f"{place} is damaged, locked or not an .xlsx workbook; save it as .xlsx or .csv"
         ) from None
     if not rows:
         raise InvalidInput(f"{place}: sheet {quoted(title)} is empty; choose another with --sheet")

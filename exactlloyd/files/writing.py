@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from exactlloyd.files.text import FilePath
 
 def check_output(path: FilePath, inputs: Iterable[FilePath]) -> None:
     """Refuse a path that cannot be written, or is one of the inputs under any name."""
-    if os.path.isdir(path):
-        raise InvalidInput(f"{path} is a folder; name a file to write")
+    if os.path.isdir(path or "."):
+        raise InvalidInput(f"{path or '.'} is a folder; name a file to write")
     if not os.path.isdir(os.path.dirname(path) or "."):
         raise InvalidInput(f"{path}: its folder does not exist; create it, or choose another")
     if os.path.isfile(path):
@@ -22,6 +22,14 @@ def check_output(path: FilePath, inputs: Iterable[FilePath]) -> None:
             raise InvalidInput(f"{path} is an input of this command; write to another file")
         if not os.access(path, os.W_OK):
             raise InvalidInput(f"{path} is read-only; write to another file")
+
+
+def check_outputs(paths: Sequence[FilePath], inputs: Sequence[FilePath]) -> None:
+    """Refuse, before any work is done, outputs that would fail or would overwrite each other."""
+    for path in paths:
+        check_output(path, inputs)
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise InvalidInput("two outputs go to the same file; give each its own")
 
 
 def write_file(path: FilePath, content: str | bytes, inputs: Iterable[FilePath] = ()) -> None:

@@ -1,0 +1,188 @@
+"""A compiled scan of a large table of plain decimals. It reads a row exactly, or declines it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from exactlloyd.core.arrays import decimal_points
+from exactlloyd.core.points import Points
+from exactlloyd.files.columns import Columns
+
+MAX_DECLINED = 1000
+"""The scan gives up at this many declined rows."""
+
+_MAX_PLACES = 60
+_FULL = np.uint64(10**18)  # One more digit still fits 64 bits, which makes 19 in all.
+_TEN = np.uint64(10)
+_SPACE, _QUOTE, _CR, _LF, _PLUS, _MINUS, _ZERO, _POINT, _HASH, _E = b' "\r\n+-0.#e'
+# A column's role is its place among the numbers, or one of these.
+_NAME, _SKIPPED, _EMPTY = -1, -2, -3
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """The rows that were read, each value as ±magnitude / 10^places."""
+
+    data: bytes
+    columns: Columns
+    magnitudes: Array
+    places: Array
+    negative: Array
+    name_spans: Array
+    declined: list[tuple[int, str]]
+    """Row numbers and their text."""
+
+    def points(self) -> tuple[Points, Points | None, list[str]] | None:
+        """Points, weights and names; None if the plain reader must take over."""
+        d = len(self.columns.coordinates)
+        if len(self.declined) == MAX_DECLINED or not (points := self._exact(slice(d))):
+            return None
+        weights = None
+        if self.columns.weight is not None and not (weights := self._exact(slice(d, None))):
+            return None
+        spans = () if self.columns.name is None else zip(*self.name_spans.T, strict=True)
+        names = [self.data[start:end].decode().strip() for start, end in spans]
+        return points, weights, names
+
+    def _exact(self, part: slice) -> Points | None:
+        magnitudes, places = (
+            np.ascontiguousarray(a[:, part]) for a in (self.magnitudes, self.places)
+        )
+        unsigned = decimal_points(magnitudes, places)  # 19 digits leave no bit for a sign.
+        if (planes := unsigned.planes) is None:
+            return None
+        for array in planes.arrays:
+            array *= 1 - 2 * self.negative[:, part]
+        return Points(planes, unsigned.scale)
+
+
+def scan(text: str, separator: str, columns: Columns) -> Scan:
+    data, count = text.encode(), len(columns.numeric)
+    roles = np.full(len(columns.headings) + 1, _EMPTY)
+    roles[list(columns.left_out)] = _SKIPPED
+    roles[list(columns.numeric)] = range(count)
+    if columns.name is not None:
+        roles[columns.name] = _NAME
+    most = min(data.count(b"\n") + data.count(b"\r"), len(data) // count) + 1
+    numbers = tuple(np.empty((most, count), kind) for kind in (np.uint64, np.int8, np.int8))
+    spans, declined = np.zeros((most, 2), np.int64), np.empty((MAX_DECLINED, 3), np.int64)
+    marks = ord(separator), ord("," if columns.decimal_commas else ".")
+    read, unread = _scan(
+        np.frombuffer(data, np.uint8), *marks, columns.first_row, roles,
+        len(columns.coordinates), numbers, spans, declined,
+    )  # fmt: skip
+    magnitudes, places, negative = (array[:read] for array in numbers)
+    _even_out(magnitudes.reshape(-1), places.reshape(-1))
+    lines = [(row, data[start:end].decode()) for row, start, end in declined[:unread].tolist()]
+    return Scan(data, columns, magnitudes, places, negative, spans[:read], lines)
+
+
+@njit(cache=True)
+def _scan(
+    data: Array, separator: int, mark: int, first_row: int, roles: Array, d: int,
+    numbers: tuple[Array, ...], spans: Array, declined: Array,
+) -> tuple[int, int]:  # fmt: skip
+    """Fill the arrays, and count the rows read and the rows declined."""
+    magnitudes, places, negative = numbers
+    at = row = read = unread = 0
+    while at < len(data) and unread < len(declined):
+        row_start, row, column, found, plain, blank = at, row + 1, 0, 0, True, True
+        spans[read, 0] = spans[read, 1] = 0
+        while True:
+            start, end, at, simple = _field(data, at, separator)
+            role = roles[min(column, len(roles) - 1)]
+            if start < end and role >= 0:
+                fine, magnitude, power, minus = _decimal(data, start, end, mark)
+                magnitudes[read, role], places[read, role] = magnitude, power
+                negative[read, role] = minus
+                found += fine and not (minus and role >= d)
+            elif start < end:
+                comment = blank and (data[start] == _HASH or data[start] == _MINUS)
+                plain &= role != _EMPTY and not comment
+                if role == _NAME:
+                    spans[read, 0], spans[read, 1] = start, end
+            plain &= simple
+            blank &= start == end
+            column, at = column + 1, at + 1
+            if at > len(data) or data[at - 1] != separator:
+                break
+        if at < len(data) and data[at - 1] == _CR and data[at] == _LF:
+            at += 1
+        if row < first_row or (blank and plain):
+            continue
+        if plain and found == magnitudes.shape[1]:
+            read += 1
+        else:
+            declined[unread, 0], declined[unread, 1], declined[unread, 2] = row, row_start, at
+            unread += 1
+    return read, unread
+
+
+@njit(cache=True, inline="always")
+def _field(data: Array, at: int, separator: int) -> tuple[int, int, int, bool]:
+    """A field's text less quotes and spaces, where it ends, and whether its quoting is simple."""
+    size, simple = len(data), True
+    while separator == _SPACE and at < size and data[at] == _SPACE:
+        at += 1
+    start, closing = at, -1
+    if at < size and data[at] == _QUOTE:
+        start = at = at + 1
+        while at < size and (data[at] != _QUOTE or (at + 1 < size and data[at + 1] == _QUOTE)):
+            simple &= data[at] != _QUOTE
+            at += 2 if data[at] == _QUOTE else 1
+        closing = at
+    while at < size and data[at] != separator and data[at] != _LF and data[at] != _CR:
+        at += 1
+    end = at if closing < 0 else closing
+    simple &= closing < 0 or at == closing + 1
+    while start < end and data[start] == _SPACE:
+        start += 1
+    while start < end and data[end - 1] == _SPACE:
+        end -= 1
+    return start, end, at, simple
+
+
+@njit(cache=True, inline="always")
+def _decimal(data: Array, at: int, end: int, mark: int) -> tuple[bool, np.uint64, int, bool]:
+    """Whether the text is a decimal that fits, then its magnitude, places and sign."""
+    minus = data[at] == _MINUS
+    at += minus or data[at] == _PLUS
+    magnitude, places, digits, after_mark, fits = np.uint64(0), 0, 0, False, True
+    while at < end:
+        if _ZERO <= data[at] <= _ZERO + 9:
+            if magnitude < _FULL:
+                magnitude = magnitude * _TEN + np.uint64(data[at] - _ZERO)
+                places += after_mark
+            else:
+                fits &= after_mark and data[at] == _ZERO
+            digits += 1
+        elif data[at] == mark and not after_mark and (digits > 0 or mark == _POINT):
+            after_mark = True
+        else:
+            break
+        at += 1
+    if at + 1 < end and data[at] | 32 == _E:
+        sign, exponent = -1 if data[at + 1] == _MINUS else 1, 0
+        at += 2 if at + 2 < end and (sign < 0 or data[at + 1] == _PLUS) else 1
+        while at < end and _ZERO <= data[at] <= _ZERO + 9 and exponent <= _MAX_PLACES:
+            exponent, at = 10 * exponent + int(data[at]) - _ZERO, at + 1
+        places -= sign * exponent
+    while places > 0 and magnitude % _TEN == 0:
+        magnitude, places = magnitude // _TEN, places - 1
+    fits &= at == end and 0 < digits <= _MAX_PLACES and abs(places) <= _MAX_PLACES
+    return fits, magnitude, places, minus
+
+
+@njit(cache=True)
+def _even_out(magnitudes: Array, places: Array) -> None:
+    """Pad short values with zeros, as `decimal_points` is quick only for places that are close."""
+    most = places.max() if len(places) else 0
+    for i in range(len(places)):
+        while places[i] < most and magnitudes[i] < _FULL:
+            magnitudes[i] *= _TEN
+            places[i] += 1

@@ -1,0 +1,87 @@
+"""Telling what kind of file holds the points, and handing it to that kind's reader."""
+
+import io
+import re
+from collections.abc import Sequence
+from os.path import splitext
+from typing import Any
+
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.files.columns import Selection
+from exactlloyd.files.inline import parse_points
+from exactlloyd.files.point_tables import Source, table_source, text_source
+from exactlloyd.files.problems import parse_document, problem_keywords
+from exactlloyd.files.tables import is_workbook, parse_table
+from exactlloyd.files.text import MAX_DATA_BYTES, decode, place_of, read_bytes
+
+_OPENING = 1 << 16
+_DOCUMENT = re.compile(r'\A\s*\{\s*"|^[ \t]*(?:points *=|\[points\])', re.MULTILINE)
+_BRACKETS = re.compile(r"\s*(?:[^\W\d]\w* ?[=:]? ?)?[(\[{（][\s(\[{\"]*[-−+]?\.?\d[^\n]*[)\]}）]")
+
+
+def read_source(
+    path: str,
+    selection: Selection | None = None,
+    key: str = "points",
+    expected: Sequence[Sequence[str]] = (),
+) -> Source:
+    """A problem file's keywords, or any other file's rows of numbers under "points".
+
+    With another `key`, a TOML or JSON file gives just that entry, also under "points".
+    """
+    place, selection = place_of(path), selection or Selection()
+    data, suffix = read_bytes(path, MAX_DATA_BYTES), splitext(path)[1].lower()
+    if is_workbook(data) or selection.sheet is not None:
+        return table_source(parse_table(data, place, selection.sheet), selection, expected)
+    if data.startswith(b"\x93NUMPY"):
+        keywords = {"points": _array(data, place)}
+    else:
+        text = decode(data, place).text
+        del data  # A large file should not be held twice.
+        if not text or text.isspace():
+            raise InvalidInput(f"{place} is empty; give it some {key}")
+        if suffix in (".toml", ".json") or _DOCUMENT.search(text, 0, _OPENING):
+            keywords = _document(parse_document(text, place), place, key)
+        elif _is_typed(text, suffix):
+            points, names = parse_points(text, place)
+            keywords = {"points": points} | ({"names": names} if names else {})
+        else:
+            return text_source(text, place, selection, expected)
+    if selection != Selection():
+        raise InvalidInput(f"{place} is not a table; leave out the options that choose columns")
+    return Source(keywords)
+
+
+def _is_typed(text: str, suffix: str) -> bool:
+    """Points in brackets, or a single line that does not claim to be a table."""
+    one_line = len(text[:_OPENING].strip().splitlines()) == 1 and len(text) <= _OPENING
+    opens_list = text[:_OPENING].lstrip().startswith(("[\n", "[\r", "[["))
+    bracketed = opens_list or _BRACKETS.match(text, 0, _OPENING) is not None
+    return bracketed or (one_line and suffix not in (".csv", ".tsv"))
+
+
+def _document(document: Any, place: str, key: str) -> dict[str, Any]:
+    if key == "points" or not isinstance(document, dict):
+        return problem_keywords(document, place)
+    if document.get(key) is None:
+        raise InvalidInput(f"{place} has no {key}; add them under that key")
+    return {"points": document[key]}
+
+
+def _array(data: bytes, place: str) -> Any:
+    import numpy
+
+    try:
+        array = numpy.load(io.BytesIO(data), allow_pickle=False)
+    except Exception:  # A damaged header can raise almost anything.
+        array = None
+    if array is None or array.dtype.kind not in "iuf" or array.ndim not in (1, 2):
+        raise InvalidInput(
+            f"{place} is damaged, or is not a table of numbers; "
+            "save an array of integers or floats, one row a point"
+        )
+    if not (finite := numpy.isfinite(array)).all():
+        at = numpy.unravel_index(finite.argmin(), array.shape)
+        cell = ", column ".join(str(index + 1) for index in at)
+        raise InvalidInput(f"{place}, row {cell} is {array[at]}; fill it in, or delete the row")
+    return array

@@ -1,0 +1,115 @@
+"""From a table to exact points, with their names and weights."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.core.points import Points
+from exactlloyd.files.cells import cell_number, is_comment, is_number, is_value
+from exactlloyd.files.columns import Columns, Selection, choose_columns
+from exactlloyd.files.tables import SEPARATORS, Row, Table, best_separator, text_rows
+
+OPENING_ROWS = 200
+"""The rows from which the columns' roles are decided."""
+BULK_LENGTH = 300_000
+"""From this many characters, a text repays loading the compiled reader."""
+
+_OPENING_LENGTH = 1 << 21
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "合計", "總計", "平均")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Keywords for `pose`, and how the table that they came from was read."""
+
+    keywords: dict[str, Any]
+    columns: Columns | None = None
+
+
+def table_source(table: Table, selection: Selection, expected: Sequence[Sequence[str]]) -> Source:
+    columns = choose_columns(Table(table.place, table.rows[:OPENING_ROWS]), selection, expected)
+    return _source(columns, *_read_rows(table.rows, columns, None))
+
+
+def text_source(
+    text: str, place: str, selection: Selection, expected: Sequence[Sequence[str]]
+) -> Source:
+    separator = best_separator(text, SEPARATORS + " ", _numbers_found)
+    opening = text[: text.find("\n", _OPENING_LENGTH) + 1 or None]
+    rows = list(islice(text_rows(opening, place, separator), OPENING_ROWS))
+    columns = choose_columns(Table(place, rows, separator), selection, expected)
+    if len(text) >= BULK_LENGTH:
+        from exactlloyd.files.bulk import scan
+
+        found = scan(text, separator, columns)
+        # The plain reader judges the rows that the scan declined, so errors are worded once.
+        declined = (r for n, line in found.declined for r in text_rows(line, place, separator, n))
+        if not any(_values(row, columns, separator) for row in declined) and (
+            whole := found.points()
+        ):
+            return _source(columns, *whole)
+    return _source(columns, *_read_rows(text_rows(text, place, separator), columns, separator))
+
+
+def _numbers_found(rows: list[Row]) -> int:
+    """A wrong separator leaves numbers stuck together."""
+    cells = [cell for row in rows for cell in row.cells[:20]]
+    return sum(1 if is_number(cell) else -is_value(cell) for cell in cells)
+
+
+def _values(row: Row, columns: Columns, separator: str | None) -> list[Fraction]:
+    """A row's coordinates, and then its weight. Titles and comments have none."""
+    if row.number < columns.first_row or is_comment(row, separator):
+        return []
+    place, values = f"{columns.place}, row {row.number}", []
+    for column in columns.numeric:
+        if separator and column >= len(row.cells):
+            raise InvalidInput(
+                f"{place} ends before {columns.title(column)}; give every row the same columns"
+            )
+        try:
+            values.append(cell_number(row, column, columns.decimal_commas))
+        except InvalidInput as fault:
+            advice = ", or leave the column out with --ignore" * (row.number == columns.first_row)
+            raise InvalidInput(f"{place}, {columns.title(column)}{fault}{advice}") from None
+    for column, cell in enumerate(row.cells):
+        if column not in columns.known and cell.strip():
+            raise InvalidInput(
+                f"{place} has an extra value, {quoted(cell)}, in column {column + 1}; "
+                "give every row the same columns"
+            )
+    if columns.weight is not None and values[-1] < 0:
+        raise InvalidInput(
+            f"{place}, {columns.title(columns.weight)}: the weight "
+            f"{quoted(row.cells[columns.weight])} is negative; use 0 or more"
+        )
+    return values
+
+
+def _read_rows(
+    rows: Iterable[Row], columns: Columns, separator: str | None
+) -> tuple[Points, Points | None, list[str]]:
+    points, weights, names = [], [], []
+    for row in rows:
+        if values := _values(row, columns, separator):
+            if columns.weight is not None:
+                weights.append((values.pop(),))
+            if columns.name is not None:
+                names.append(row.cell(columns.name).strip())
+            points.append(values)
+    return Points.of(points), Points.of(weights) if weights else None, names
+
+
+def _source(columns: Columns, points: Points, weights: Points | None, names: list[str]) -> Source:
+    if names and names[-1].casefold().rstrip(":") in _SUMMARIES:
+        raise InvalidInput(
+            f"{columns.place}: the last row, {quoted(names[-1])}, looks like a summary and not "
+            "a point; delete or rename it"
+        )
+    if "" in names:
+        names = [name or f"x{i}" for i, name in enumerate(names, 1)]
+    keywords = {"points": points, "weights": weights, "names": names}
+    return Source({key: value for key, value in keywords.items() if value}, columns)
