@@ -1,0 +1,83 @@
+"""exactlloyd grade-code: test students' Python functions against the exact engine."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
+from exactlloyd.core.errors import InvalidInput, one_of
+
+
+@click.command("grade-code")
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option("--task", "name", required=True, help="centroid-update, assignment, loss or lloyd.")
+@click.option("--function", metavar="NAME", help="The function's name, if not the task's own.")
+@click.option("--tie", help="any (the default), lowest, highest or keep.")
+@click.option("--empty", help="An empty cluster's centre: zero or keep.")
+@click.option("--update", help="mean (the default) or median.")
+@click.option("--distance", help="sqeuclidean, euclidean or manhattan.")
+@click.option("--time-limit", default=300, show_default=True, help="Milliseconds a call.")
+@click.option("--out-of", default=10.0, show_default=True, help="The marks for passing every test.")
+@click.option("--jobs", type=int, help="Submissions at a time.  [default: one a core]")
+@click.option("--marks", metavar="FILE", help="Write the marks file for a gradebook.")
+@click.option("--gradebook", default="moodle", show_default=True, help="moodle or canvas.")
+@click.option("--title", help="The marks column's heading.  [default: the task]")
+@click.option("--results", metavar="FILE", help="Write one submission's Gradescope results.json.")
+@click.option("--autograder", metavar="FILE", help="Write the zip to upload to Gradescope.")
+@format_option()
+def command(
+    path: Path | None,
+    jobs: int | None,
+    marks: str | None,
+    gradebook: str,
+    title: str | None,
+    results: str | None,
+    autograder: str | None,
+    output_format: str,
+    **settings: Any,
+) -> None:
+    """Mark a Python function, in one file or in a folder of submissions.
+
+    \b
+    Examples:
+      exactlloyd grade-code submission.py --task centroid-update
+      exactlloyd grade-code class/ --task lloyd --tie lowest --marks marks.csv
+      exactlloyd grade-code --task centroid-update --autograder autograder.zip
+    """
+    from exactlloyd.files.writing import check_output, write_file
+    from exactlloyd.marking.code import gradescope, grading, reports
+    from exactlloyd.marking.code.submissions import find_submissions
+    from exactlloyd.marking.code.tasks import Task
+    from exactlloyd.marking.gradebook import GRADEBOOKS
+
+    task = Task.of(**settings)
+    one_of("gradebook", gradebook, GRADEBOOKS)
+    if path is None and (marks or results or not autograder):
+        raise InvalidInput("there is nothing to mark; give a .py file or a folder of submissions")
+    submissions = [] if path is None else find_submissions(path)
+    if results and len(submissions) > 1:
+        raise InvalidInput(f"--results is for one student, not {len(submissions)}; use --marks")
+    outputs = [output for output in (marks, results, autograder) if output]
+    if len({Path(output).resolve() for output in outputs}) < len(outputs):
+        raise InvalidInput("two outputs have the same path; give each its own")
+    for output in outputs:
+        check_output(output, [file for submission in submissions for file in submission.files])
+
+    if autograder:
+        write_file(autograder, gradescope.autograder_zip(task))
+    if not submissions:
+        if output_format == "json":
+            print_json({"autograder": autograder})
+        return
+    with progress() as report:
+        marked = grading.mark_all(submissions, task, jobs, report)
+    if marks:
+        write_file(marks, grading.marks_file(marked, title, gradebook))
+    if results:
+        write_file(results, gradescope.results_text(marked[0]))
+    if output_format == "json":
+        print_json(reports.report_data(marked))
+    else:
+        print_text(reports.report_text(marked))
+    finish("holds" if all(result.passed for result in marked) else "fails")

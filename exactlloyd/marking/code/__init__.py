@@ -1,0 +1,1 @@
+"""Marking students' Python functions against the exact engine."""
