@@ -35,7 +35,7 @@ class Shift(NamedTuple):
     members: tuple[int, ...]
     target: Point
     """The members' mean."""
-    count: Fraction
+    count: Fraction  # type: ignore[assignment]
     """The cluster's weight before this batch."""
     rate: Fraction
     old: Point
@@ -94,6 +94,17 @@ class OnlineRun:
     @property
     def loss(self) -> Exact:
         return self.steps[-1].loss
+
+    @property
+    def held_loss(self) -> Exact | None:
+        """J: each point about the centre that it last joined. None if one has joined none."""
+        labels = [label for label in self.labels if label is not None]
+        if len(labels) < self.problem.points.n:
+            return None
+        problem = replace(self.problem, centres=self.centres)
+        clusters = clusters_for(problem)
+        clusters.relabel(range(len(labels)), labels)
+        return clusters.loss(problem.grid_centres or (), problem.rules.loss)
 
     @property
     def labels(self) -> tuple[int | None, ...]:

@@ -109,4 +109,13 @@ def _least_radius(members: Points, distance: str) -> Exact:
 
 
 def _geometric_loss(clusters: Clusters, j: int) -> Exact:
-    raise NotImplementedError
+    from exactlloyd.study.geometric_median import geometric_median
+
+    masses = clusters.weights_at(clusters.members(j))
+    loss = geometric_median(_members(clusters, j), weights=masses).loss
+    if loss is None:
+        raise InvalidInput(
+            f"label {j}: no closed form is known for its least Euclidean loss; give centres, "
+            "or enclose it with geometric_median (the command: centre geometric-median)"
+        )
+    return loss / clusters.weight_scale

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from exactlloyd.cli.options import keywords
 from exactlloyd.cli.output import finish, format_option, print_json, print_text
-from exactlloyd.core.errors import InvalidInput, quoted
 
 
 @click.command()
@@ -15,7 +15,7 @@ from exactlloyd.core.errors import InvalidInput, quoted
 def command(first: str, second: str, output_format: str) -> None:
     """Compare two clusterings up to the numbering of their clusters.
 
-    Each is a problem file, which is run, or a list of labels. Exits with 1 if the groups differ.
+    Each is a problem file, which is run, or a list or file of labels. Exits with 1 if the groups differ.
 
     \b
     Examples:
@@ -49,17 +49,11 @@ def command(first: str, second: str, output_format: str) -> None:
 
 def _clustering(text: str) -> Any:
     from exactlloyd.engine.api import run
-    from exactlloyd.files.inline import parse_list
-    from exactlloyd.files.problems import read_problem
 
     if text.lower().endswith((".toml", ".json")):
-        return run(**read_problem(text))
-    labels = parse_list(text, "labels")
-    if len(labels) < 2:  # Most likely the name of another kind of file.
-        raise InvalidInput(
-            f"{quoted(text)} is not a clustering; give a problem file, or labels like 0,0,1"
-        )
-    return labels
+        return run(**keywords({"file": text}))
+    # Read as --labels is read: a typed list or a file. The points play no part.
+    return list(map(str, keywords({"points": "0", "labels": text})["labels"]))
 
 
 def _shown(label: object) -> str:

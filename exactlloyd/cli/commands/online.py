@@ -110,3 +110,5 @@ def command(
     )
     print_table(("step", "assigned", "rates", "centres", "tied"), rows, len(result.steps))
     print_text(f"centres: {places(result.centres)}\nloss F: {shown(result.loss)}")
+    if (held := result.held_loss) is not None:
+        print_text(f"loss J, with each point where it last joined: {shown(held)}")

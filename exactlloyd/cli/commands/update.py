@@ -55,7 +55,7 @@ def command(output_format: str, **given: Any) -> None:
     rules = ("empty", "update", "distance", "round_centres", "seed")
     stated = keywords(given, (*DATA_KEYS, "labels", "k", "centres", *rules))
     Roster.take(stated)
-    centres = update_centres(**{"labels": None, **stated})
+    centres = update_centres(labels=stated.pop("labels", None), **stated)
     if output_format == "json":
         print_json({"centres": centres})
     else:
