@@ -32,7 +32,7 @@ class Teller:
     @classmethod
     def of(cls, problem: Problem, language: str = "en", numbers: Numbers | None = None) -> "Teller":
         scale = problem.points.scale
-        typed_decimals = scale > 1 and 10**15 % scale == 0
+        typed_decimals = (scale > 1 and 10**15 % scale == 0) or bool(problem.rules.round_centres)
         numbers = replace(numbers or Numbers(), decimal_data=typed_decimals)
         return cls(problem, Voice(PHRASES, language), numbers)
 
@@ -121,9 +121,9 @@ class Teller:
     def reassignment(self, run: Run, step: Round) -> list[Text]:
         """Who tied and what the rule did, and who moved."""
         if not step.number:
-            return [self._tie(tie, None, step.labels[tie.point]) for tie in step.ties]
+            return [self.tie(tie, None, step.labels[tie.point]) for tie in step.ties]
         held, say = held_labels(run, step), self.say
-        ties = [self._tie(tie, held[tie.point], step.labels[tie.point]) for tie in step.ties]
+        ties = [self.tie(tie, held[tie.point], step.labels[tie.point]) for tie in step.ties]
         moves = [
             say("moves", point=self.point(i), old=old + 1, new=new + 1)
             for i, (old, new) in enumerate(zip(held, step.labels, strict=True))
@@ -132,11 +132,11 @@ class Teller:
         undone = [say("undone")] if moves and not step.moves else []
         return [*ties, *(moves or [say("still")]), *undone]
 
-    def _tie(self, tie: Tie, old: int | None, new: int) -> Text:
+    def tie(self, tie: Tie, old: int | None, new: int) -> Text:
         rule, say = self.problem.rules.tie_name, self.say
         if rule in ("keep", "switch") and old not in tie.nearest:
             rule = "first" if old is None else "left"
-        centres = say.listed(indexed("c", j) for j in tie.nearest)
+        centres = say.all_of([indexed("c", j) for j in tie.nearest])
         verdict = say(f"tie.{rule}", new=new + 1)
         return say("tie", point=self.point(tie.point), centres=centres, verdict=verdict)
 
@@ -146,9 +146,8 @@ class Teller:
             return say("end.fixed-point", number=last.number)
         if run.cycle_start is not None:
             # A draw or a user's function may act otherwise when the same state comes again.
-            drawn = rules.empty == "random" and any(
-                s.empties for s in run.rounds[run.cycle_start :]
-            )
+            loop = run.rounds[run.cycle_start + 1 :]
+            drawn = rules.empty == "random" and any(step.empties for step in loop)
             repeats = "" if drawn or rules.tie_name == "function" else say("end.forever")
             cycle = say("end.cycle", number=last.number, first=run.cycle_start)
             return say.sentences(cycle, repeats)

@@ -73,7 +73,7 @@ class Document:
 
 _SIGNS = {
     "≈": r"\approx ", "·": r"\cdot ", "×": r"\times ", "≤": r"\le ", "≥": r"\ge ", "→": r"\to ",
-    "…": r"\ldots ", "²": "^2", "Σ": r"\sum ", "‖": r"\|", "{": r"\{", "}": r"\}",
+    "…": r"\ldots ", "²": "^2", "Σ": r"\sum ", "‖": r"\|", "η": r"\eta ", "{": r"\{", "}": r"\}",
 }  # fmt: skip
 _TO_LATEX = str.maketrans(_SIGNS)
 

@@ -12,7 +12,7 @@ SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html"}
 
 
 def write(document: Document, form: str, whole: bool = False) -> str:
-    """A fragment to put in another file or, if `whole`, a file with its title. Ends in a newline."""
+    """A fragment for another file or, if `whole`, a file with its title. Ends in a newline."""
     form = one_of("format", form, FORMATS)
     if not whole:
         text = FORMATS[form](document.blocks)

@@ -114,6 +114,13 @@ class Numbers:
     def stated(self, name: str | Math, value: Exact | int | Sequence[Exact]) -> Math:
         return chain(name, *self.result(value))
 
+    def cell(self, value: Exact | int) -> Math:
+        """A result that stands alone, so that a rounded one needs its own sign."""
+        first, *rest = self.result(value)
+        if first.exact or self.values == "decimal":
+            return chain(first, *rest)
+        return math("≈ ", first)
+
     def fits(self, value: Exact | int) -> bool:
         if self.longest is None:
             return True

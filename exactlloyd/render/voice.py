@@ -1,11 +1,12 @@
 """Phrases in a chosen language, filled in with text and formulas."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from exactlloyd.core.errors import one_of
 from exactlloyd.render.document import Code, Text, math, separated
+from exactlloyd.render.text import plain
 
 LANGUAGES = ("en", "zh-Hant")
 Phrases = Mapping[str, tuple[str, str]]
@@ -42,8 +43,15 @@ class Voice:
                 filled.append(math(piece[1:-1]) if piece[0] == "$" else Code(piece[1:-1]))
         return filled
 
+    def plain(self, key: str, /, **blanks: Text | int) -> str:
+        return plain(self(key, **blanks))
+
     def listed(self, texts: Iterable[Text]) -> Text:
         return separated(", " if self.language == "en" else "、", texts)
+
+    def all_of(self, texts: Sequence[Text]) -> Text:
+        """Two or more, as "a, b and c"."""
+        return [self.listed(texts[:-1]), " and " if self.language == "en" else " 和 ", texts[-1]]
 
     def sentences(self, *texts: Text) -> Text:
         return separated(" " if self.language == "en" else "", filter(None, texts))

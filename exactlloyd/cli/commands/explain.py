@@ -1,0 +1,106 @@
+"""`exactlloyd explain`: the worked solution, and its named values."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exactlloyd.cli.options import data_options, input_paths, keywords, rule_options, start_options
+from exactlloyd.cli.output import finish, progress
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.files.problems import DATA_KEYS
+
+if TYPE_CHECKING:
+    from exactlloyd.core.problem import Problem
+    from exactlloyd.engine.online import OnlineRun
+    from exactlloyd.study.seeds import Seeds
+
+_FORMATS = ("text", "markdown", "latex", "html", "macros", "json")
+_ONLINE_KEYS = (*DATA_KEYS, "centres", "k", "seed", "tie", "distance")
+
+
+@click.command(no_args_is_help=True)
+@data_options
+@start_options
+@rule_options
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="The solution, or its named values (macros, json).  [default: by --output, else text]",
+)
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write to this file.")
+@click.option("--language", "--lang", default="en", metavar="[en|zh-Hant]", help="[default: en]")
+@click.option("--values", metavar="[both|exact|decimal]", default="both", help="[default: both]")
+@click.option("--places", type=int, default=4, show_default=True, help="Decimals to round to.")
+@click.option("--fragment", is_flag=True, help="Leave out the title and preamble, for inclusion.")
+@click.option("--name", metavar="NAME", help="Put NAME. before the path of each named value.")
+@click.option("--online", is_flag=True, help="Explain online updates instead of Lloyd's rounds.")
+@click.option("--rate", metavar="RATE", help='Online: such as "1/2".  [default: running mean]')
+@click.option("--batch-size", type=int, help="Online: points a step.  [default: 1]")
+def command(
+    form: str | None,
+    output: str,
+    name: str | None,
+    online: bool,
+    rate: str | None,
+    batch_size: int | None,
+    **given: Any,
+) -> None:
+    """Write the worked solution: every distance table, centre and loss, with its arithmetic.
+
+    Exits with 1 on a cycle or a failed invariant.
+
+    \b
+    Examples:
+      exactlloyd explain --points "0,2,3,9,10" --centres "0,3"
+      exactlloyd explain problem.toml --language zh-Hant -o solution.tex
+      exactlloyd explain problem.toml --format macros --name ex1 -o values.tex
+    """
+    from exactlloyd.engine.api import pose
+    from exactlloyd.engine.loop import solve
+    from exactlloyd.files.writing import check_output, write_file
+    from exactlloyd.render.explaining import check_size, explain
+    from exactlloyd.render.formats import SUFFIXES
+
+    check_output(output, input_paths(given))
+    form = form or {**SUFFIXES, ".json": "json"}.get(Path(output).suffix.lower(), "text")
+    style = {key: given.pop(key) for key in ("language", "values", "places", "fragment")}
+    stated = keywords(given)
+    if online or rate is not None or batch_size is not None:
+        write_file(output, explain(_online(stated, rate, batch_size), form, **style))
+        return
+
+    problem = pose(**stated)
+    check_size(problem)
+    with progress() as report:
+        run = solve(problem, "full", progress=report)
+    if form in ("macros", "json"):
+        from exactlloyd.render.named_values import named_values
+
+        kind = "json" if form == "json" else "latex"
+        write_file(output, named_values(run, kind, name=name, places=style["places"]))
+    else:
+        write_file(output, explain(run, form, seeds=_seeds(problem, stated), **style))
+    finish("fails" if run.violations else "holds")
+
+
+def _online(stated: dict[str, Any], rate: str | None, batch_size: int | None) -> "OnlineRun":
+    from exactlloyd.engine.online import online
+
+    if unused := [key for key in stated if key not in _ONLINE_KEYS]:
+        raise InvalidInput(f"online updates have no use for {unused[0]}; leave it out")
+    return online(**stated, rate=rate, batch_size=batch_size)
+
+
+def _seeds(problem: "Problem", stated: dict[str, Any]) -> "Seeds | None":
+    """How the start was chosen, if k-means++ or farthest-first chose it."""
+    from exactlloyd.study.seeds import farthest_first, kmeans_plus_plus
+
+    init = str(stated.get("init", "k-means++")).lower()
+    if stated.get("centres") is not None or problem.centres is None:
+        return None
+    points, k, weights = problem.points, problem.k, problem.weights
+    if init.endswith("++"):
+        return kmeans_plus_plus(points, k, seed=problem.rules.seed, weights=weights)
+    return farthest_first(points, k, weights=weights) if init.startswith("farthest") else None

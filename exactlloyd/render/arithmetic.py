@@ -1,0 +1,89 @@
+"""Calculations written out, step by step, as formulas."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from exactlloyd.core.points import Point
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.roots import Exact
+from exactlloyd.render.document import Math, joined, math
+from exactlloyd.render.numbers import Numbers, bracketed
+
+
+def parenthesised(formula: Math) -> Math:
+    return math("(", formula, ")")
+
+
+def operand(formula: Math) -> Math:
+    """In brackets, if it would be misread after a sign or in a product."""
+    outside = re.sub(r"\(.*?\)|\|.*?\|", "", formula.text)
+    return parenthesised(formula) if formula.text[0] == "-" or " " in outside else formula
+
+
+def times(factor: Math, other: Math) -> Math:
+    """A product. Plain text brackets a fraction, as 1/2·3 can be read in two ways."""
+    if "/" in factor.text and factor.text[0] != "(":
+        factor = replace(factor, text=f"({factor.text})")
+    return math(factor, "·", other)
+
+
+def added(terms: Sequence[Math]) -> Math:
+    return joined(" + ", [*terms[:1], *map(operand, terms[1:])])
+
+
+def over(top: Math, bottom: Math) -> Math:
+    text = "/".join(
+        f"({p.text})" if {" ", "/", "·"} & set(p.text) else p.text for p in (top, bottom)
+    )
+    return Math(text, rf"\frac{{{top.latex}}}{{{bottom.latex}}}", top.exact and bottom.exact)
+
+
+def weighed(problem: Problem, i: int, term: Math, numbers: Numbers) -> Math:
+    if problem.weights is None:
+        return term
+    return times(numbers.number(problem.weight(i)), operand(term))
+
+
+def mean_working(problem: Problem, members: Sequence[int], numbers: Numbers) -> Math:
+    """(0 + 2)/2, for each coordinate."""
+    if len(members) == 1:
+        return numbers.point(problem.points[members[0]])
+    size = math(str(len(members)))
+    if problem.weights is not None:
+        size = added([numbers.number(problem.weight(i)) for i in members])
+
+    def total(column: Sequence[Fraction]) -> Math:
+        pairs = zip(members, map(numbers.number, column), strict=True)
+        return added([weighed(problem, i, x, numbers) for i, x in pairs])
+
+    columns = zip(*(problem.points[i] for i in members), strict=True)
+    return bracketed([over(total(column), size) for column in columns])
+
+
+def distance_working(x: Point, c: Point, distance: str, numbers: Numbers) -> Math:
+    """(1 - 2)² + (3 - 5)², its root, or |1 - 2| + |3 - 5|."""
+    gaps = [
+        math(numbers.number(a), " - ", operand(numbers.number(b)))
+        for a, b in zip(x, c, strict=True)
+    ]
+    if distance == "manhattan" or (distance == "euclidean" and len(gaps) == 1):
+        return joined(" + ", [math("|", gap, "|") for gap in gaps])
+    squares = joined(" + ", [math("(", gap, ")²") for gap in gaps])
+    if distance == "sqeuclidean":
+        return squares
+    return Math(f"√({squares.text})", rf"\sqrt{{{squares.latex}}}", squares.exact)
+
+
+def grouped(groups: Sequence[Sequence[Math]]) -> Math:
+    """A sum with each cluster's terms in brackets."""
+    sums = [(added(group), len(group)) for group in groups if group]
+    return joined(" + ", [parenthesised(s) if size > 1 < len(sums) else s for s, size in sums])
+
+
+def blend(rate: Fraction, old: Sequence[Exact], target: Sequence[Exact], numbers: Numbers) -> Math:
+    """(1 - η)·old + η·target."""
+    eta = numbers.number(rate)
+    a, b = (numbers.point(p) if len(p) > 1 else operand(numbers.point(p)) for p in (old, target))
+    return math(times(math("(1 - ", eta, ")"), a), " + ", times(eta, b))

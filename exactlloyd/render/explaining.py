@@ -1,0 +1,106 @@
+"""The worked solution of a run, a seeding or an online run, in any format and language."""
+
+from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rules import MAX_DECIMALS
+from exactlloyd.engine.online import OnlineRun
+from exactlloyd.engine.records import Run
+from exactlloyd.render.account import Teller
+from exactlloyd.render.document import Block, Document, Items, Paragraph
+from exactlloyd.render.formats import FORMATS, write
+from exactlloyd.render.numbers import VALUES, Numbers
+from exactlloyd.render.trace import opening
+from exactlloyd.render.voice import language_named
+from exactlloyd.render.worked import ending_blocks, round_blocks
+from exactlloyd.render.worked_online import online_blocks
+from exactlloyd.render.worked_seeds import seed_blocks
+from exactlloyd.study.seeds import Seeds
+
+MAX_TERMS = 200_000
+"""The limit on a solution's distances times their coordinates."""
+
+_LONGEST = {"both": 60, "exact": None, "decimal": None}
+
+Explicable = Run | Seeds | OnlineRun
+
+
+def explain(
+    result: Explicable,
+    format: str = "text",  # noqa: A002 (as on the command line)
+    *,
+    language: str = "en",
+    values: str = "both",
+    places: int = 4,
+    fragment: bool = False,
+    seeds: Seeds | None = None,
+) -> str:
+    """The worked solution as text, markdown, latex or html; in en or zh-Hant.
+
+    `values` is exact, decimal (rounded correctly to `places`) or both. A `fragment` is for
+    inclusion in another file. `seeds` tells first how a run's starting centres were chosen.
+
+    >>> from exactlloyd import run
+    >>> "c1 = (0 + 2)/2 = 1" in explain(run([0, 2, 3, 9, 10], centres=[0, 3]))
+    True
+    """
+    form = one_of("format", format, FORMATS)
+    teller = Teller.of(_problem(result), language_named(language), number_style(values, places))
+    check_size(teller.problem, _passes(result))
+    if not isinstance(result, Run):
+        title, blocks = _other(result, teller)
+        return write(Document(title, blocks, teller.say.language), form, whole=not fragment)
+
+    parts = [opening(teller)]
+    if seeds is not None:
+        if seeds.centres != result.problem.centres or seeds.points != result.points:
+            raise InvalidInput("seeds: the run did not start from these; run from seeds.centres")
+        parts.append(seed_blocks(seeds, teller))
+    if form == "html" and not fragment:
+        from exactlloyd.render.stepper import stepping_page
+
+        return stepping_page(result, parts, teller)
+    parts += [round_blocks(result, step, teller) for step in result.rounds]
+    blocks = [block for part in (*parts, ending_blocks(result, teller)) for block in part]
+    document = Document(teller.say.plain("title"), blocks, teller.say.language)
+    return write(document, form, whole=not fragment)
+
+
+def number_style(values: object, places: object) -> Numbers:
+    named = one_of("values", values, VALUES)
+    return Numbers(named, whole_number("places", places, most=MAX_DECIMALS), _LONGEST[named])
+
+
+def check_size(problem: Problem, passes: int = 1) -> None:
+    """Refuse a solution that nobody could read, before any of it is written."""
+    points = problem.points
+    rivals = problem.k + (points.n if problem.rules.update == "medoid" else 0)
+    if (terms := points.n * points.d * rivals * passes) > MAX_TERMS:
+        raise InvalidInput(
+            f"writing this out takes {terms:,} terms, and the limit is {MAX_TERMS:,}; "
+            "use fewer points or rounds, or `run` for a summary"
+        )
+
+
+def _problem(result: Explicable) -> Problem:
+    if isinstance(result, Run | OnlineRun):
+        return result.problem
+    if isinstance(result, Seeds):
+        points = result.points
+        return Problem(points, len(result.centres), weights=result.weights, floats=points.floats)
+    raise InvalidInput(
+        f"{quoted(result)} cannot be explained; give the result of run, online, "
+        "kmeans_plus_plus or farthest_first"
+    )
+
+
+def _passes(result: Explicable) -> int:
+    if isinstance(result, OnlineRun):
+        return 1 + sum(len(step.batch) for step in result.steps) // result.problem.points.n
+    return len(result.rounds) if isinstance(result, Run) else 1
+
+
+def _other(result: Seeds | OnlineRun, teller: Teller) -> tuple[str, list[Block]]:
+    if isinstance(result, OnlineRun):
+        return teller.say.plain("online"), online_blocks(result, teller)
+    _heading, *picks = seed_blocks(result, teller)
+    return teller.say.plain(result.init), [Paragraph(teller.size()), Items(teller.data()), *picks]

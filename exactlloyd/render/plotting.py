@@ -1,0 +1,72 @@
+"""A run's pictures, as SVG, PNG or PDF."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+
+from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
+from exactlloyd.engine.records import Run
+from exactlloyd.files.writing import write_file
+from exactlloyd.render.account import Teller
+from exactlloyd.render.canvas import drawable_voice, picture_bytes, picture_format, picture_style
+from exactlloyd.render.loss_plot import losses_figure
+from exactlloyd.render.round_plot import rounds_figure
+from exactlloyd.render.voice import language_named
+
+KINDS = ("rounds", "losses")
+MOST_PANELS = 12
+MOST_CELLS = 200
+
+_LONGEST = 14  # Digits, past which a title gives a decimal.
+
+
+def plot(
+    run: Run,
+    path: str | PathLike[str],
+    kind: str | None = None,
+    *,
+    rounds: Iterable[int] | int | None = None,
+    language: str = "en",
+) -> None:
+    """Save a picture, in the format that the path's ending names: .svg, .png or .pdf.
+
+    `kind` is "rounds", a panel for each of `rounds`, or "losses", the J and F staircase, which is
+    the default past two dimensions. A long run shows its first and last rounds by default.
+    """
+    form = picture_format(path)
+    if not isinstance(run, Run):
+        raise InvalidInput(f"{quoted(run)} cannot be drawn; give the result of run")
+    if kind is None:
+        kind = "rounds" if can_draw_rounds(run) or rounds is not None else "losses"
+    if rounds is not None:
+        listed = rounds if isinstance(rounds, Iterable) else [rounds]
+        rounds = [whole_number("round", number, most=run.round_count) for number in listed]
+    teller = Teller.of(run.problem, language_named(language))
+    write_file(path, drawn(run, one_of("kind", kind, KINDS), rounds, teller, form))
+
+
+def can_draw_rounds(run: Run) -> bool:
+    return run.points.d <= 2 and run.problem.k <= MOST_CELLS
+
+
+def drawn(run: Run, kind: str, rounds: Sequence[int] | None, teller: Teller, form: str) -> bytes:
+    numbers = replace(teller.numbers, longest=_LONGEST)
+    teller = Teller(run.problem, drawable_voice(teller.say.language), numbers)
+    with picture_style():
+        if kind == "losses":
+            return picture_bytes(losses_figure(run, teller), form)
+        return picture_bytes(rounds_figure(run, _panels(run, rounds), teller), form)
+
+
+def _panels(run: Run, rounds: Sequence[int] | None) -> Sequence[int]:
+    if not can_draw_rounds(run):
+        raise InvalidInput(
+            f"rounds are drawn in 1 or 2 dimensions, for k up to {MOST_CELLS}, but here "
+            f"d = {run.points.d} and k = {run.problem.k}; draw the kind losses"
+        )
+    if rounds is None:
+        every = range(len(run.rounds))
+        return every if len(every) <= MOST_PANELS else [*every[: MOST_PANELS - 3], *every[-3:]]
+    if not 0 < len(rounds) <= MOST_PANELS:
+        raise InvalidInput(f"rounds: {len(rounds)} are named; name from 1 to {MOST_PANELS}")
+    return rounds

@@ -1,0 +1,215 @@
+"""Rounds on the line or in the plane: points, Voronoi cells, centres and their paths."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from exactlloyd.core.points import Point
+from exactlloyd.engine.records import Round, Run
+from exactlloyd.render.account import Teller
+from exactlloyd.render.canvas import COLOURS, SHAPES, Scale, can_draw
+from exactlloyd.render.cells import Span, voronoi_cells
+from exactlloyd.render.text import plain
+
+MOST_POINTS = 2000
+_MOST_NAMED, _MOST_IN_LEGEND, _LONGEST_NAME = 25, 10, 16
+_LINE = Fraction(-1, 2)  # The number line's height, in a panel from -1 to 1.
+
+# The marks that are not a cluster's, as both the plot and its legend draw them.
+_HOLLOW = {"linestyle": "", "markerfacecolor": "none", "color": "black"}
+_MARKS: dict[str, dict[str, Any]] = {
+    "centre": {"marker": "x", "markersize": 9, "markeredgewidth": 1.8, **_HOLLOW},
+    "path": {"marker": ".", "markersize": 5, "linestyle": ":", "linewidth": 1.2, "color": "0.2"},
+    "border": {"linewidth": 0.9, "color": "0.35"},
+    "tied": {"marker": "o", "markersize": 16, "markeredgewidth": 1.4, **_HOLLOW},
+    "moved": {"marker": "s", "markersize": 12, "markeredgewidth": 0.7, **_HOLLOW},
+}
+_SHARED: dict[str, Any] = {"facecolor": "none", "edgecolor": "0.6", "hatch": "//", "linewidth": 0}
+
+XY = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class _View:
+    """The box that all of a run's panels show. On the line, y is only for layout."""
+
+    run: Run
+    spans: tuple[Span, Span]
+    scales: tuple[Scale, Scale]
+    points: dict[int, Point]
+
+    @classmethod
+    def of(cls, run: Run) -> "_View":
+        n, on_line = run.points.n, run.points.d == 1
+        indices = range(0, n, -(-n // MOST_POINTS))
+        shown = [run.points.from_grid((row, 1)) for row in run.points.rows_at(indices)]
+        everything = [*shown, *(c for step in run.rounds for c in step.centres or ())]
+        ends = [(min(column), max(column)) for column in zip(*everything, strict=True)]
+        if on_line:
+            spans = _widened(ends[0], ends[0][1] - ends[0][0]), (Fraction(-1), Fraction(1))
+            shown = _stacked(shown)
+        else:
+            wide, high = (b - a for a, b in ends)
+            if min(wide, high) * 8 >= max(wide, high) or not wide * high:  # Keep angles true.
+                wide = max(wide, high * 4 / 3) or Fraction(1)
+                high = wide * 3 / 4
+            spans = _widened(ends[0], wide), _widened(ends[1], high)
+        scales = Scale.of(spans[0]), Scale.of(spans[1])
+        return cls(run, spans, scales, dict(zip(indices, shown, strict=True)))
+
+    def xy(self, point: Point) -> XY:
+        return self.scales[0](point[0]), self.scales[1](point[1])
+
+
+def _widened(ends: Span, size: Fraction) -> Span:
+    middle, half = (ends[0] + ends[1]) / 2, (size or Fraction(1)) * 3 / 5
+    return middle - half, middle + half
+
+
+def _stacked(points: Sequence[Point]) -> list[Point]:
+    """Points of the line, with repeats set one above another."""
+    gap = Fraction(1, max(4, 2 * max(Counter(points).values())))
+    seen: Counter[Point] = Counter()
+    stacked: list[Point] = []
+    for point in points:
+        stacked.append((point[0], _LINE + gap * seen[point]))
+        seen[point] += 1
+    return stacked
+
+
+def rounds_figure(run: Run, numbers: Sequence[int], teller: Teller) -> Figure:
+    """A panel for each of these rounds, and one legend."""
+    view, count, on_line = _View.of(run), len(numbers), run.points.d == 1
+    columns = 1 if on_line or count == 1 else 2 if count in (2, 4) else 3
+    rows = -(-count // columns)
+    wide, high = (6.4, 1.9) if on_line else (6, 4.7) if count == 1 else (4, 3.3)
+    figure = Figure((wide * columns, high * rows + 0.6), layout="constrained")
+    used: set[str] = set()
+    for place, number in enumerate(numbers, 1):
+        used |= _panel(figure.add_subplot(rows, columns, place), view, run.rounds[number], teller)
+
+    say = teller.say
+    handles: list[Any] = [
+        Line2D([], [], label=say.plain("picture.cluster", j=j + 1), **_cluster_style(j, 7))
+        for j in range(run.problem.k if run.problem.k <= _MOST_IN_LEGEND else 0)
+    ]
+    for name in filter(used.__contains__, _MARKS):
+        handles.append(Line2D([], [], label=say.plain(f"picture.{name}"), **_MARKS[name]))
+    if "shared" in used:
+        handles.append(Patch(label=say.plain("picture.shared"), **_SHARED))
+    sampled = say.plain("picture.sample", shown=len(view.points), n=run.points.n)
+    title = sampled if len(view.points) < run.points.n else None
+    figure.legend(
+        handles=handles, loc="outside lower center", ncols=3 + columns, title=title, labelspacing=1
+    )
+    return figure
+
+
+def _cluster_style(j: int, size: float) -> dict[str, Any]:
+    return {
+        "marker": SHAPES[j % len(SHAPES)], "markersize": size, "color": COLOURS[j % len(COLOURS)],
+        "markeredgecolor": "black", "markeredgewidth": size / 14, "linestyle": "",
+    }  # fmt: skip
+
+
+def _panel(axes: Axes, view: _View, step: Round, teller: Teller) -> set[str]:
+    """Draw one round, and return the names of the marks that it used."""
+    _frame(axes, view, step, teller)
+    used = set()
+    if step.centres is not None:
+        used = _draw_cells(axes, view, step.centres) | _draw_centres(axes, view, step)
+    places = {i: view.xy(point) for i, point in view.points.items()}
+    groups: dict[int, list[XY]] = {}
+    for i, place in places.items():
+        groups.setdefault(step.labels[i], []).append(place)
+    size = 7 if len(places) <= 60 else 4 if len(places) <= 500 else 2.5
+    for j, group in groups.items():
+        axes.plot(*zip(*group, strict=True), **_cluster_style(j, size))
+    for name, events in (("tied", step.ties), ("moved", step.moves)):
+        if marked := [places[event.point] for event in events if event.point in places]:
+            mark = _MARKS[name] | {"markersize": _MARKS[name]["markersize"] * size / 7}
+            axes.plot(*zip(*marked, strict=True), **mark)
+            used.add(name)
+    if len(places) <= _MOST_NAMED:
+        if view.run.points.d == 1:  # A stack of repeats is named once, at its foot.
+            places = {i: (x, float(_LINE)) for i, (x, _) in places.items()}
+        _write(axes, [(place, _name(teller, i)) for i, place in places.items()], -17)
+    return used
+
+
+def _frame(axes: Axes, view: _View, step: Round, teller: Teller) -> None:
+    (across, up), (xs, ys) = view.scales, view.spans
+    given = not step.number and view.run.problem.labels is not None
+    losses = {"J": step.loss} if given else {"J": step.held_loss, "F": step.loss}
+    stated = [teller.numbers.stated(k, loss).text for k, loss in losses.items() if loss is not None]
+    axes.set_title(f"{plain(teller.heading(step))}\n{',   '.join(stated)}".strip(), fontsize=9)
+    axes.set(xlim=tuple(map(across, xs)), ylim=tuple(map(up, ys)))
+    axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    if view.run.points.d == 1:
+        axes.set(yticks=[], xlabel=across.label("x") if across.origin or across.power else "")
+        axes.axhline(float(_LINE), color="0.7", linewidth=0.6, zorder=1)
+    else:
+        axes.set(xlabel=across.label("x"), ylabel=up.label("y"), box_aspect=3 / 4)
+
+
+def _draw_cells(axes: Axes, view: _View, centres: Sequence[Point]) -> set[str]:
+    distance = view.run.rules.distance
+    if view.run.points.d == 1:  # On the line all three distances have the same cells.
+        centres, distance = [(x, Fraction(0)) for (x,) in centres], "sqeuclidean"
+    cells = list(voronoi_cells(centres, *view.spans, distance))
+    owned = [cell for cell in cells if len(cell.nearest) == 1]
+    shapes = [list(map(view.xy, cell.corners)) for cell in owned]
+    tints = [COLOURS[cell.nearest[0] % len(COLOURS)] for cell in owned]
+    axes.add_collection(
+        PolyCollection(shapes, facecolors=tints, alpha=0.13, linewidths=0, antialiaseds=False)
+    )
+    shared = [list(map(view.xy, cell.corners)) for cell in cells if len(cell.nearest) > 1]
+    axes.add_collection(PolyCollection(shared, **_SHARED))
+    borders = [list(map(view.xy, edge)) for cell in cells for edge in cell.borders]
+    axes.add_collection(LineCollection(borders, **_MARKS["border"]))
+    return {name for name, drawn in (("shared", shared), ("border", borders)) if drawn}
+
+
+def _draw_centres(axes: Axes, view: _View, step: Round) -> set[str]:
+    history = [r.centres for r in view.run.rounds[: step.number + 1] if r.centres is not None]
+    paths = list(zip(*history, strict=True))
+    if view.run.points.d == 1:  # Time runs down the panel, towards the points.
+        drop = Fraction(7, 10) / max(len(history) - 1, 2)
+        heights = [Fraction(1, 5) + drop * age for age in reversed(range(len(history)))]
+        paths = [tuple((x, y) for (x,), y in zip(path, heights, strict=True)) for path in paths]
+    ends = []
+    for j, path in enumerate(paths):
+        places = list(map(view.xy, path))
+        axes.plot(*zip(*places, strict=True), **_MARKS["path"], zorder=3)
+        ends.append((places[-1], f"c{j + 1}"))
+    axes.plot(*zip(*(place for place, _ in ends), strict=True), **_MARKS["centre"], zorder=4)
+    _write(axes, ends, -16 if view.run.points.d == 1 else 8, weight="bold")
+    return {"centre", "path"} if len(history) > 1 else {"centre"}
+
+
+def _name(teller: Teller, i: int) -> str:
+    name = plain(teller.name(i))
+    if not can_draw(name):
+        return f"x{i + 1}"
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
+def _write(axes: Axes, labels: Sequence[tuple[XY, str]], above: float, **font: Any) -> None:
+    """Labels near their places. Those at one place share a line."""
+    together: dict[XY, list[str]] = {}
+    for place, text in labels:
+        together.setdefault(place, []).append(text)
+    for place, texts in together.items():
+        axes.annotate(
+            ", ".join(texts), place, (0, above), textcoords="offset points", ha="center",
+            fontsize=8, zorder=5, in_layout=False, **font,
+        )  # fmt: skip

@@ -1,0 +1,151 @@
+"""A run's worked solution: every table, centre and loss, with its arithmetic."""
+
+from collections.abc import Mapping, Sequence
+
+from exactlloyd.answers.quantity_table import groups_of
+from exactlloyd.core.distances import distance_between
+from exactlloyd.core.points import Point
+from exactlloyd.core.roots import Exact
+from exactlloyd.engine.records import Round, Run
+from exactlloyd.render.account import Teller, held_labels
+from exactlloyd.render.arithmetic import distance_working, grouped, weighed
+from exactlloyd.render.document import (
+    Block,
+    Heading,
+    Items,
+    Math,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    chain,
+    indexed,
+    joined,
+)  # fmt: skip
+from exactlloyd.render.trace import closing
+from exactlloyd.render.worked_updates import update_blocks
+
+_CENTRES_A_TABLE = 4  # More would not fit across a page.
+_MOST_EXPANDED = 12  # Points on the line, up to which a loss shows each subtraction.
+
+
+def round_blocks(run: Run, step: Round, teller: Teller) -> list[Block]:
+    say, problem = teller.say, run.problem
+    blocks: list[Block] = [Heading(teller.heading(step))]
+    given = not step.number and problem.labels is not None
+    if step.number:
+        blocks += _update(run, step, teller)
+    elif step.centres is not None:
+        blocks.append(Paragraph(teller.centres(step)))
+    if not given:
+        blocks += _assignment(run, step, teller)
+    blocks.append(Paragraph(say.sentences(say("given") if given else "", teller.clusters(step))))
+    if step.loss is not None:
+        key, letter = ("given.terms", "J") if given else ("nearest.terms", "F")
+        working = _loss_working(letter, step.loss, step, step.groups, teller)
+        blocks.append(Paragraph(say(key, working=working)))
+    W = teller.numbers.stated("W", step.W)
+    return [*blocks, Paragraph(say("W.is", update=teller.term(problem.rules.update), loss=W))]
+
+
+def ending_blocks(run: Run, teller: Teller) -> list[Block]:
+    return [Heading(teller.say("overview")), overview(run, teller), *closing(run, teller)]
+
+
+def overview(run: Run, teller: Teller) -> Table:
+    """A row for each round: its centres, J and F."""
+    numbers, say = teller.numbers, teller.say
+
+    def row(step: Round) -> list[Text]:
+        centres = joined(", ", [numbers.result(centre)[0] for centre in step.centres or ()])
+        losses = [step.held_loss, step.loss]
+        if not step.number and run.problem.labels is not None:
+            losses.reverse()  # Given labels need not be the nearest.
+        cells = ["" if loss is None else numbers.cell(loss) for loss in losses]
+        return [str(step.number), centres if step.centres else "", *cells]
+
+    header = [say("column.round"), say("column.centres"), chain("J"), chain("F")]
+    return Table(header, [row(step) for step in run.rounds])
+
+
+def distance_tables(
+    teller: Teller,
+    points: Sequence[int],
+    distances: Sequence[Sequence[Exact]],
+    labels: Mapping[str, Sequence[int]],
+) -> list[Block]:
+    """A row for each of `points`, its least entries marked; `labels` are the last columns."""
+    k, say = teller.problem.k, teller.say
+    header = [[indexed("c", j) for j in range(k)], [say(key) for key in labels]]
+    lines: list[Sequence[Sequence[Text]]] = [header]
+    for at, row in enumerate(distances):
+        least, cells = min(row), map(teller.numbers.cell, row)
+        marked = [Strong(c) if gap == least else c for gap, c in zip(row, cells, strict=True)]
+        lines.append([marked, [str(column[at] + 1) for column in labels.values()]])
+    names = [say("column.point"), *map(teller.point, points)]
+    tables: list[Block] = []
+    for start in range(0, k, _CENTRES_A_TABLE):
+        end = start + _CENTRES_A_TABLE
+        rows = [
+            [name, *cells[start:end], *(last if end >= k else ())]
+            for name, (cells, last) in zip(names, lines, strict=True)
+        ]
+        tables.append(Table(rows[0], rows[1:]))
+    return tables
+
+
+def _update(run: Run, step: Round, teller: Teller) -> list[Block]:
+    say, problem = teller.say, run.problem
+    groups = groups_of(held_labels(run, step), problem.k)
+    assert groups is not None
+    assert step.held_loss is not None
+    blocks: list[Block] = [Paragraph(say("update", update=teller.term(problem.rules.update)))]
+    empties = list(map(Paragraph, teller.empties(run, step)))
+    centres = [
+        block
+        for j, group in enumerate(groups)
+        if any(map(problem.weight, group))
+        for block in update_blocks(teller, step, j, group)
+    ]
+    # A split decides the clusters, while the other rules act once the centres are known.
+    blocks += [*empties, *centres] if step.relabelled else [*centres, *empties]
+    working = _loss_working("J", step.held_loss, step, groups, teller)
+    return [*blocks, Paragraph(say("held.terms", working=working))]
+
+
+def _assignment(run: Run, step: Round, teller: Teller) -> list[Block]:
+    say, problem, numbers = teller.say, run.problem, teller.numbers
+    assert step.centres is not None
+    distances, distance, j = step.distances(), problem.rules.distance, problem.k - 1
+    working = distance_working(problem.points[0], step.centres[j], distance, numbers)
+    working = chain(working, numbers.number(distances[0][j]))
+    example = say("example", point=teller.name(0), centre=indexed("c", j), working=working)
+    lead = say("reassign" if step.number else "assign", distance=say(distance))
+    labels = {"column.old": held_labels(run, step)} if step.number else {}
+    tables = distance_tables(
+        teller, range(problem.points.n), distances, {**labels, "column.new": step.labels}
+    )
+    events = teller.reassignment(run, step)
+    return [Paragraph(say.sentences(lead, example)), *tables, *([Items(events)] if events else [])]
+
+
+def _loss_working(
+    letter: str, total: Exact, step: Round, groups: Sequence[Sequence[int]], teller: Teller
+) -> Math:
+    """The loss of these clusters about the round's centres, term by term."""
+    problem, numbers = teller.problem, teller.numbers
+    points, distance = problem.points, problem.rules.loss
+    assert step.centres is not None
+    clusters = list(zip(groups, step.centres, strict=True))
+
+    def value(i: int, centre: Point) -> Math:
+        gap = distance_between(points[i], centre, distance)
+        return weighed(problem, i, numbers.number(gap), numbers)
+
+    def working(i: int, centre: Point) -> Math:
+        return weighed(problem, i, distance_working(points[i], centre, distance, numbers), numbers)
+
+    sides = [grouped([[value(i, c) for i in group] for group, c in clusters])]
+    if points.d == 1 and points.n <= _MOST_EXPANDED:
+        sides.insert(0, joined(" + ", [working(i, c) for group, c in clusters for i in group]))
+    return chain(letter, *sides, *numbers.result(total))

@@ -1,0 +1,73 @@
+"""How k-means++ or farthest-first chose its seeds, written out."""
+
+from exactlloyd.core.roots import exact_sum
+from exactlloyd.render.account import Teller
+from exactlloyd.render.arithmetic import added, weighed
+from exactlloyd.render.document import (
+    Block,
+    Heading,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    chain,
+    indexed,
+    math,
+)  # fmt: skip
+from exactlloyd.study.seeds import Pick, Seeds
+
+
+def seed_blocks(seeds: Seeds, teller: Teller) -> list[Block]:
+    say = teller.say
+    stated = [teller.numbers.stated(indexed("c", j), c) for j, c in enumerate(seeds.centres)]
+    given = len(seeds.centres) - len(seeds.picks)
+    blocks: list[Block] = [Heading(say(seeds.init))]
+    if given:
+        blocks.append(Paragraph(say("centres", centres=say.listed(stated[:given]))))
+    for j, pick in enumerate(seeds.picks, given):
+        reasons = (_chances if pick.chances else _farthest)(seeds, pick, teller)
+        key = "seed.drawn" if pick.chances else "seed.taken"
+        choice = say(key, point=teller.name(pick.point), centre=stated[j])
+        blocks += [Heading(say("seed", j=j + 1), level=2), *reasons, Paragraph(choice)]
+    return blocks
+
+
+def _chances(seeds: Seeds, pick: Pick, teller: Teller) -> list[Block]:
+    say, problem, numbers = teller.say, teller.problem, teller.numbers
+    if not pick.distances and problem.weights is None:
+        return [Paragraph(say("seed.uniform", chance=numbers.cell(pick.chances[0])))]
+    lead = say("seed.by.weight")
+    if pick.distances:
+        gaps = list(enumerate(pick.distances))
+        total = exact_sum(problem.weight(i) * gap for i, gap in gaps)
+        terms = added([weighed(problem, i, numbers.number(gap), numbers) for i, gap in gaps])
+        share = say("seed.share", working=chain(terms, numbers.number(total)))
+        reach = say("seed.reach", distance=say(seeds.distance))
+        lead = say.sentences(reach, share if total else say("seed.covered"))
+    return [Paragraph(lead), _table(seeds, pick, teller)]
+
+
+def _farthest(seeds: Seeds, pick: Pick, teller: Teller) -> list[Block]:
+    say = teller.say
+    if not pick.distances:
+        return [Paragraph(say("seed.first"))]
+    lead = say.sentences(say("seed.reach", distance=say(seeds.distance)), say("seed.farthest"))
+    blocks: list[Block] = [Paragraph(lead), _table(seeds, pick, teller)]
+    if pick.tied:
+        points = say.all_of([teller.name(i) for i in pick.tied])
+        blocks.append(Paragraph(say("seed.tied", points=points)))
+    return blocks
+
+
+def _table(seeds: Seeds, pick: Pick, teller: Teller) -> Table:
+    say = teller.say
+    reach = math("D²" if seeds.distance == "sqeuclidean" else "D")
+    named = ((reach, pick.distances), (say("column.chance"), pick.chances))
+    columns = [(title, values) for title, values in named if values]
+
+    def row(i: int) -> list[Text]:
+        point = Strong(teller.point(i)) if i == pick.point else teller.point(i)
+        return [point, *(teller.numbers.cell(values[i]) for _, values in columns)]
+
+    header = [say("column.point"), *(title for title, _ in columns)]
+    return Table(header, [row(i) for i in range(seeds.points.n)])

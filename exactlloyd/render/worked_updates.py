@@ -1,0 +1,103 @@
+"""How one cluster's mean, median or medoid is found, written out."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+
+from exactlloyd.core.distances import distance_between
+from exactlloyd.core.points import Point
+from exactlloyd.core.roots import exact_sum
+from exactlloyd.engine.medians import median_interval
+from exactlloyd.engine.records import Round
+from exactlloyd.render.account import Teller
+from exactlloyd.render.arithmetic import added, mean_working, over, weighed
+from exactlloyd.render.document import (
+    Block,
+    Paragraph,
+    Strong,
+    Table,
+    Text,
+    chain,
+    indexed,
+    joined,
+    math,
+)  # fmt: skip
+
+_MOST_TERMS = 8
+
+
+def update_blocks(teller: Teller, step: Round, j: int, group: Sequence[int]) -> list[Block]:
+    """Cluster j's new centre. Its `group` must have a point of positive weight."""
+    say, rules = teller.say, teller.problem.rules
+    members = [i for i in group if teller.problem.weight(i)]
+    named = say("of.cluster", j=j + 1, members=teller.cluster(group))
+    centre = teller.centre(step, j)
+    ending = say("so" if rules.round_centres is None else "rounded", centre=centre)
+    if rules.update == "medoid":
+        table, choice = _medoid(teller, members)
+        lead = say("medoid.sums", distance=teller.term(rules.distance))
+        closing = Paragraph(say.sentences(choice, ending))
+        return [Paragraph(say.sentences(named, lead)), table, closing]
+    if rules.update == "median":
+        steps = [_median(teller, members, axis) for axis in range(teller.problem.points.d)]
+        return [Paragraph(say.sentences(named, *steps, ending))]
+
+    assert step.centres is not None
+    working, numbers = mean_working(teller.problem, members, teller.numbers), teller.numbers
+    if rules.round_centres is None:
+        working, ending = chain(indexed("c", j), working, *numbers.result(step.centres[j])), ""
+    else:
+        working = chain(working, *numbers.result(_mean(teller, members)))
+    mean = say("mean.is", update=teller.term("mean"), working=working)
+    return [Paragraph(say.sentences(named, mean, ending))]
+
+
+def _mean(teller: Teller, members: Sequence[int]) -> Point:
+    weights = [teller.problem.weight(i) for i in members]
+    columns = zip(*(teller.problem.points[i] for i in members), strict=True)
+    return tuple(Fraction(sum(map(mul, weights, column)), sum(weights)) for column in columns)
+
+
+def _median(teller: Teller, members: Sequence[int], axis: int) -> Text:
+    problem, say, number = teller.problem, teller.say, teller.numbers.number
+    points, update = problem.points, teller.term("median")
+    order = sorted(members, key=lambda i: points.rows[i][axis])
+    values = joined(", ", [number(points[i][axis]) for i in order])
+    sentences = [say("sorted" if points.d == 1 else "sorted.axis", axis=axis + 1, values=values)]
+    masses = [1] * len(order)
+    if problem.weights is not None:
+        masses = [w for (w,) in problem.weights.rows_at(order)]
+        weights = joined(", ", [number(problem.weight(i)) for i in order])
+        sentences.append(say("sorted.weights", weights=weights))
+    ends = median_interval([points.rows[i][axis] for i in order], masses)
+    low, high = points.from_grid((ends, 1))
+    if low == high:
+        return say.sentences(*sentences, say("median.one", update=update, value=number(low)))
+    halved = chain(over(added([number(low), number(high)]), math("2")), number((low + high) / 2))
+    interval = math("[", number(low), ", ", number(high), "]")
+    midpoint = say("median.many", interval=interval, update=update, working=halved)
+    return say.sentences(*sentences, midpoint)
+
+
+def _medoid(teller: Teller, members: Sequence[int]) -> tuple[Table, Text]:
+    problem, say, numbers = teller.problem, teller.say, teller.numbers
+    places, weights = [problem.points[i] for i in members], [problem.weight(i) for i in members]
+    sums, workings = [], []
+    for place in places:
+        gaps = [distance_between(x, place, problem.rules.distance) for x in places]
+        sums.append(exact_sum(map(mul, weights, gaps)))
+        workings.append(numbers.cell(sums[-1]))
+        if len(members) <= _MOST_TERMS:
+            pairs = zip(members, map(numbers.number, gaps), strict=True)
+            terms = added([weighed(problem, i, gap, numbers) for i, gap in pairs])
+            workings[-1] = chain(terms, *numbers.result(sums[-1]))
+    least = min(sums)
+    best = [i for i, total in zip(members, sums, strict=True) if total == least]
+    rows = [
+        [teller.point(i), Strong(working) if i in best else working]
+        for i, working in zip(members, workings, strict=True)
+    ]
+    table = Table([say("column.point"), say("column.sum")], rows)
+    if len(best) == 1:
+        return table, say("medoid.one", point=teller.name(best[0]))
+    return table, say("medoid.many", points=say.all_of([teller.name(i) for i in best]))
