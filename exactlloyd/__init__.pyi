@@ -15,6 +15,10 @@ from .engine.online import online as online
 from .engine.records import Round as Round
 from .engine.records import Run as Run
 from .marking.code.grading import grade_code as grade_code
+from .render.elbow_plot import save_elbow as save_elbow
+from .render.explaining import explain as explain
+from .render.named_values import named_values as named_values
+from .render.plotting import plot as plot
 from .study.ball import enclosing_ball as enclosing_ball
 from .study.branches import tie_branches as tie_branches
 from .study.centres import mean as mean
