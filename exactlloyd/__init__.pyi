@@ -1,3 +1,5 @@
+from .answers.judging import Judgement as Judgement
+from .answers.judging import judge as judge
 from .core.errors import CheckFailed as CheckFailed
 from .core.errors import InvalidInput as InvalidInput
 from .core.rationals import to_sympy as to_sympy
