@@ -1,0 +1,105 @@
+"""Formulas in documents, where a comma always separates and no word is passed over."""
+
+from collections.abc import Iterator
+
+from exactlloyd.answers.grammar import DEPTH, parse
+from exactlloyd.answers.numerals import refuse_if_product
+from exactlloyd.answers.readings import MAX_LENGTH
+from exactlloyd.answers.syntax import Chain, Group, Node, Number, Symbol, Unreadable
+from exactlloyd.answers.tokens import Style, Token, narrowed, scan
+
+_FORMULA = Style(prose=False)
+
+
+def read_formula(text: str) -> list[Chain]:
+    """The statements of a formula, each a chain of one or more links, with offsets into `text`.
+
+    Each link is read by itself, and one that cannot be worked out is a `Symbol`.
+
+    >>> [chain] = read_formula(r"\\sum_i d_i = 3(2-3)^2 < 4")
+    >>> [value_of(link) for link in chain.links], chain.relations
+    ([None, Fraction(3, 1), Fraction(4, 1)], ('=', '<'))
+    """
+    try:
+        if len(text) > MAX_LENGTH:
+            raise Unreadable
+        tokens = list(_tokens(narrowed(text)))
+    except Unreadable:
+        return [Chain((Symbol(text, 0, len(text)),), (), 0, len(text))]
+    chains = []
+    for statement in _cut(tokens, "SEPARATOR")[0]:
+        if statement:
+            parts, relations = _cut(statement, "RELATION")
+            links = tuple(_link(part, text, statement[0].start) for part in parts)
+            chains.append(Chain(links, relations, statement[0].start, statement[-1].end))
+    return chains
+
+
+def value_of(node: Node) -> object:
+    """An exact number, or nested tuples of them; None if any part is symbolic."""
+    if isinstance(node, Number):
+        return node.value
+    if not isinstance(node, Group):
+        return None
+    values = tuple(map(value_of, node.items))
+    return None if any(value is None for value in values) else values
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    """Without alignment marks, and without the breaks inside a chain that runs over lines."""
+    depth, previous = 0, ""
+    held: list[Token] = []
+    for token in scan(text, _FORMULA):
+        depth += DEPTH.get(token.type, 0)
+        source = text[token.start : token.end]
+        if source == "~" or (source == "&" and not depth):
+            continue
+        if source == "\\sim":
+            token = token._replace(value=":")
+        if token.type == "SEPARATOR" and source.startswith("\\"):
+            held.append(token)
+            continue
+        operators = ("RELATION", "SIGN", "TIMES")
+        if held and token.type not in operators and previous not in (*operators, "SEPARATOR"):
+            yield from held[:1] if token.type != "CLOSE" else ()
+        held, previous = [], token.type
+        yield token
+
+
+def _cut(tokens: list[Token], kind: str) -> tuple[list[list[Token]], tuple[str, ...]]:
+    """The runs between tokens of one type outside all brackets, and those tokens' values."""
+    parts: list[list[Token]] = [[]]
+    marks, depth = [], 0
+    for token in tokens:
+        depth += DEPTH.get(token.type, 0)
+        if token.type == kind and not depth:
+            parts.append([])
+            marks.append(token.value)
+        else:
+            parts[-1].append(token)
+    return parts, tuple(marks)
+
+
+def _link(tokens: list[Token], text: str, fallback: int) -> Node:
+    start, end = (tokens[0].start, tokens[-1].end) if tokens else (fallback, fallback)
+    try:
+        if all(token.type != "UNKNOWN" for token in tokens):
+            for token in tokens:
+                if token.type == "NUMBER":
+                    refuse_if_product(token.value, text)
+            node = _ungrouped(parse(tokens), text)
+            if isinstance(node, Number | Group):
+                return node
+    except Unreadable:
+        pass
+    return Symbol(text[start:end], start, end)
+
+
+def _ungrouped(node: Node, text: str) -> Node:
+    """Brackets around one value mean nothing, unless they are the braces of a set."""
+    if not isinstance(node, Group):
+        return node
+    items = tuple(_ungrouped(item, text) for item in node.items)
+    if len(items) == 1 and not text.startswith(("\\{", "\\lbrace"), node.start):
+        return items[0]
+    return Group(items, node.separators, node.brackets, node.start, node.end)

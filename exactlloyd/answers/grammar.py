@@ -1,0 +1,189 @@
+"""The one grammar for typed and LaTeX mathematics. It computes exactly as it parses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+from exactlloyd.answers import arithmetic
+from exactlloyd.answers.syntax import Ambiguous, Chain, Group, Node, Number, Symbol, Unreadable
+from exactlloyd.answers.tokens import Token
+
+MAX_NESTING = 20
+
+_GRAMMAR = """
+?row: entry | entry (SEPARATOR entry)+              -> row
+?entry: sum | sum (RELATION sum)+                   -> chain
+?sum: product | sum SIGN product                    -> add
+?product: factor
+    | SIGN factor                                   -> signed
+    | product TIMES factor                          -> multiply
+    | product TIMES SIGN factor                     -> multiply_signed
+    | product factor                                -> juxtapose
+?factor: atom
+    | atom POWER factor                             -> power
+    | atom POWER SIGN factor                        -> power_signed
+    | atom PERCENT                                  -> percent
+atom: NUMBER                                        -> number
+    | NAME                                          -> name
+    | EMPTY                                         -> empty
+    | OPEN CLOSE                                    -> empty
+    | OPEN row CLOSE                                -> bracket
+    | BAR row SHUT                                  -> bars
+    | FUNCTION atom                                 -> function
+    | FRAC atom SEPARATOR? atom                     -> fraction
+
+%declare NUMBER NAME EMPTY OPEN CLOSE BAR SHUT FUNCTION FRAC
+%declare SIGN TIMES POWER PERCENT RELATION SEPARATOR
+"""
+DEPTH = {"OPEN": 1, "BAR": 1, "CLOSE": -1, "SHUT": -1}
+
+
+class _Quotient(Number):
+    """The result of a slash, remembered since a factor right after it has two readings."""
+
+    __slots__ = ()
+
+
+class _Builder:
+    """One method for each named alternative of the grammar."""
+
+    def row(self, parts: list[Any]) -> Node:
+        separators = tuple([token.value for token in parts[1::2]])
+        return Group(tuple(parts[::2]), separators, "", parts[0].start, parts[-1].end)
+
+    def chain(self, parts: list[Any]) -> Node:
+        relations = tuple([token.value for token in parts[1::2]])
+        return Chain(tuple(parts[::2]), relations, parts[0].start, parts[-1].end)
+
+    def add(self, parts: list[Any]) -> Node:
+        return arithmetic.combine(parts[0], parts[1].value, parts[2])
+
+    def multiply(self, parts: list[Any]) -> Node:
+        result = self.add(parts)
+        if parts[1].value == "/" and isinstance(result, Number):
+            value, start, end = result.value, result.start, result.end
+            return _Quotient(value, start, end, result.form, from_decimals=result.from_decimals)
+        return result
+
+    def multiply_signed(self, parts: list[Any]) -> Node:
+        return self.multiply([*parts[:2], self.signed(parts[2:])])
+
+    def signed(self, parts: list[Any]) -> Node:
+        return arithmetic.signed(parts[0].value, parts[0].start, parts[1])
+
+    def juxtapose(self, parts: list[Any]) -> Node:
+        left, right = parts
+        start, end = left.start, right.end
+        if isinstance(right, Group):
+            if isinstance(left, Group) and (_is_list(left) or "{" in right.brackets):
+                groups = (left, right) if left.brackets else (*left.items, right)
+                return Group(groups, (" ",) * (len(groups) - 1), "", start, end)
+            if isinstance(left, Symbol) and len(left.text.rstrip("0123456789_")) == 1:
+                if len(right.items) > 1 or right.brackets == "{}":  # A(1, 2) and C1{0, 2}
+                    return Chain((left, right), (":",), start, end)
+        if isinstance(left, _Quotient) and isinstance(arithmetic.unwrapped(right), Number):
+            raise Ambiguous("a factor after a slash may be above or below the line")
+        if isinstance(right, Number) and right.form in ("integer", "decimal", "words", "mixed"):
+            if not isinstance(left, Symbol):
+                raise Unreadable("two numbers have no sign between them")
+        product = arithmetic.combine(left, "*", right)
+        if isinstance(left, Symbol) and isinstance(right, Group):  # F(0, 1) names a quantity.
+            return Symbol("", start, end, left.is_label)
+        return product
+
+    def power(self, parts: list[Any]) -> Node:
+        return arithmetic.power(parts[0], parts[2])
+
+    def power_signed(self, parts: list[Any]) -> Node:
+        return arithmetic.power(parts[0], self.signed(parts[2:]))
+
+    def percent(self, parts: list[Any]) -> Node:
+        return arithmetic.percent(parts[0], parts[1].end)
+
+    def number(self, parts: list[Any]) -> Any:
+        return parts[0].value
+
+    def name(self, parts: list[Any]) -> Node:
+        return Symbol(parts[0].value, parts[0].start, parts[0].end)
+
+    def empty(self, parts: list[Any]) -> Node:
+        return Group((), (), "{}", parts[0].start, parts[-1].end)
+
+    def bracket(self, parts: list[Any]) -> Node:
+        opening, inside, closing = parts
+        brackets = opening.value + closing.value
+        is_row = isinstance(inside, Group) and not inside.brackets
+        items, separators = (inside.items, inside.separators) if is_row else ((inside,), ())
+        if brackets not in ("()", "[]", "{}") and (
+            "{" in brackets or "}" in brackets or not is_row
+        ):
+            raise Unreadable("its brackets do not match")
+        return Group(items, separators, brackets, opening.start, closing.end)
+
+    def bars(self, parts: list[Any]) -> Node:
+        return arithmetic.function(parts[2].value, parts[1], parts[0].start, parts[2].end)
+
+    def function(self, parts: list[Any]) -> Node:
+        if isinstance(parts[1], Group) and parts[1].brackets == "[]" and parts[0].value == "sqrt":
+            raise Unreadable("only square roots are read")
+        return arithmetic.function(parts[0].value, parts[1], parts[0].start, parts[1].end)
+
+    def fraction(self, parts: list[Any]) -> Node:
+        result = arithmetic.combine(parts[1], "/", parts[-1])
+        top, bottom = arithmetic.unwrapped(parts[1]), arithmetic.unwrapped(parts[-1])
+        if isinstance(result, Number) and all(
+            isinstance(part, Number) and part.form == "integer" for part in (top, bottom)
+        ):
+            result = replace(result, form="frac")
+        return replace(result, start=parts[0].start)
+
+
+def _is_list(group: Group) -> bool:
+    return len(group.items) != 1 or group.brackets == "{}"
+
+
+@cache
+def _parser() -> Any:
+    from lark import Lark
+    from lark.lexer import Lexer
+
+    class Scanned(Lexer):
+        """Hands the parser tokens that are already made."""
+
+        def __init__(self, _: object) -> None:
+            pass
+
+        def lex(self, tokens: Any) -> Iterator[Any]:  # type: ignore[override]
+            return iter(tokens)
+
+    return Lark(_GRAMMAR, start="row", parser="lalr", lexer=Scanned, transformer=_Builder())
+
+
+def parse(tokens: Sequence[Token]) -> Node:
+    """The value of the tokens, or `Unreadable`."""
+    if not tokens:
+        raise Unreadable("it holds no value")
+    if len(tokens) == 1 and tokens[0].type == "NUMBER":
+        number: Number = tokens[0].value
+        return number
+    depths = list(accumulate([DEPTH.get(token.type, 0) for token in tokens]))
+    if max(depths) > MAX_NESTING:
+        raise Unreadable(f"its brackets are nested more than {MAX_NESTING} deep")
+    if depths[-1] or min(depths) < 0:
+        raise Unreadable("its brackets do not match")
+    parser = _parser().parse_interactive()
+    try:
+        for token in tokens:
+            parser.parser_state.feed_token(token)
+        node: Node = parser.parser_state.feed_token(Token("$END", "", 0, 0), True)
+    except _syntax_error():
+        raise Unreadable("it is not a complete expression") from None
+    return node
+
+
+def _syntax_error() -> type[Exception]:
+    from lark import UnexpectedInput
+
+    return UnexpectedInput

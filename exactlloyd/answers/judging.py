@@ -1,0 +1,151 @@
+"""Judge a typed answer against the exact one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from exactlloyd.answers.expected import point
+from exactlloyd.answers.kinds import KINDS, Comparison, Context
+from exactlloyd.answers.precision import Precision, worst
+from exactlloyd.answers.readings import Reading, tiers
+from exactlloyd.answers.syntax import Number, Unreadable
+from exactlloyd.core.errors import InvalidInput, one_of, quoted
+from exactlloyd.core.rationals import decimal_text, exact_text
+
+_BRACKETS = {
+    "point": ["()"],
+    "centres": ["", "()"],
+    "partition": ["", "{}", "()"],
+    "set": ["{}", "()"],
+    "table": ["[]", "[]"],
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A status, with the reading that earned it."""
+
+    status: str
+    kind: str
+    reason: str = ""
+    """Why it is ambiguous or unreadable."""
+    typed: Any = None
+    """As `value`, but with each number as a `Number`, which knows how it was typed."""
+    matched: tuple[int | None, ...] = ()
+    """For each typed centre, group or member of a set, the index of the expected one it matches."""
+    brackets: str = ""
+    """Of an interval."""
+
+    @property
+    def accepted(self) -> bool:
+        return self.status in ("exact", "rounded")
+
+    @property
+    def value(self) -> Any:
+        """The student's own values in nested tuples, right or wrong; None without a reading.
+
+        A point is a tuple, also on the line. Labels, and names with no known point, are strings.
+        """
+        return _values(self.typed)
+
+    @property
+    def read_as(self) -> str:
+        """The reading, for people."""
+        if self.typed is None:
+            return ""
+        return _shown(self.typed, _BRACKETS.get(self.kind, [self.brackets]))
+
+
+def _values(typed: Any) -> Any:
+    if isinstance(typed, tuple):
+        return tuple(map(_values, typed))
+    return typed.value if isinstance(typed, Number) else typed
+
+
+def _shown(typed: Any, brackets: list[str]) -> str:
+    if isinstance(typed, tuple):
+        pair = "" if len(typed) == 1 and brackets[0] == "()" else brackets[0]
+        return pair[:1] + ", ".join(_shown(item, brackets[1:]) for item in typed) + pair[1:]
+    if not isinstance(typed, Number):
+        return str(typed)
+    links = [
+        decimal_text(link.value, link.places) + "…" * link.ellipsis
+        if link.places and link.places > 0
+        else exact_text(link.value)
+        for link in (*typed.restated, typed)
+    ]
+    return " → ".join(links)
+
+
+class Answer:
+    """A typed answer, read once, to be judged against any number of candidates.
+
+    `names` maps the names of points to their values, so that either may be typed.
+    """
+
+    def __init__(self, typed: str, kind: str, names: Mapping[str, Any] | None = None) -> None:
+        if not isinstance(typed, str):
+            raise InvalidInput(f"typed: {quoted(typed)} is not text; give the answer as a string")
+        self.text, self.kind = typed, one_of("kind", kind, KINDS)
+        self._names = {str(name): point(value) for name, value in (names or {}).items()}
+        self._unread = tiers(typed, self.kind, tuple(self._names))
+        self._read: list[list[Reading | Unreadable]] = []
+
+    def _tiers(self) -> Iterator[list[Reading | Unreadable]]:
+        """Less likely readings are parsed only when first needed."""
+        yield from self._read
+        for tier in self._unread:
+            self._read.append(tier)
+            yield tier
+
+    def judge(self, expected: Any, precision: Precision | None = None) -> Judgement:
+        """The likeliest readings that have the expected shape decide, and they must agree."""
+        prepare, compare = KINDS[self.kind]
+        expected = prepare(expected, self._names)
+        context = Context(precision or Precision(), self._names, self.text)
+        plainest: Judgement | None = None
+        for tier in self._tiers():
+            fitting, doubtful = [], False
+            for reading in tier:
+                try:
+                    if isinstance(reading, Unreadable):
+                        raise reading.with_traceback(None)
+                    comparison = compare(reading, expected, context)
+                except Unreadable as reason:
+                    plainest = plainest or Judgement(reason.status, self.kind, str(reason))
+                    continue
+                if comparison.fits:
+                    fitting.append(comparison)
+                    doubtful |= reading.doubtful
+                else:
+                    plainest = plainest or self._judgement(comparison)
+            statuses = {comparison.status for comparison in fitting}
+            if not fitting or (doubtful and statuses == {"wrong"}):
+                continue
+            if doubtful or (len(statuses) > 1 and worst(statuses) != "rounded"):
+                return Judgement("ambiguous", self.kind, "its commas can be read in two ways")
+            return self._judgement(fitting[0])
+        assert plainest  # The first tier has a reading, and it is never doubtful.
+        return plainest
+
+    def _judgement(self, comparison: Comparison) -> Judgement:
+        status, _, typed, matched, brackets = comparison
+        reason = "it is right on one reading and wrong on another" if status == "ambiguous" else ""
+        return Judgement(status, self.kind, reason, typed, matched, brackets)
+
+
+def judge(
+    typed: str,
+    expected: Any,
+    kind: str = "number",
+    *,
+    decimals: int = 2,
+    exact_only: bool = False,
+    names: Mapping[str, Any] | None = None,
+) -> Judgement:
+    """Read a typed answer of a given kind, and compare it with the exact one.
+
+    >>> judge("7.33", "22/3").status, judge("22/3 ≈ 7.43", "22/3").status
+    ('rounded', 'ambiguous')
+    """
+    return Answer(typed, kind, names).judge(expected, Precision(decimals, exact_only))

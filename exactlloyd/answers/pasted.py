@@ -1,0 +1,93 @@
+"""Take the packaging off an answer: what Python, numpy, pandas, R and LaTeX print around values."""
+
+import re
+
+_MODULE = r"\b(?:(?:np|numpy|torch|sympy|sp|math|fractions)\.)?"
+_NOUN = (
+    r"(?:cluster|group|class|cent(?:re|er|roid)|mean|medoid|median|point|群集?|簇|組|组|類|中心)"
+)
+_ORDINAL = r"[\d一二三四五六七八九十]+"
+_STEP = r"(?:round|iteration|step)"
+_HEADS = r"\s*(?:[:=≈{→]|->|\(\s*-?[\d.]+\s*,|\[|(?:is|are|has|contains|at)\b|[是為为有包的])"
+_LATER_VALUE = r"(?=[^\d]*(?:[=:是為为]|\b(?:is|are)\b)\D*\d)"
+
+# Each rule is tried only if the text has its cue, which keeps ordinary answers quick.
+_RULES = [
+    ("\\", r"\\(?:text\w*|mbox|operatorname|mathrm)\s*\{([^{}]*)\}", r" \1 "),
+    ("\\", r"\\(?:boxed|mathbf|boldsymbol|bm|vec|bar|hat)\s*\{([A-Za-z\\]+)\}", r"\1"),
+    ("{,}", r"(?<=\d)\{,\}(?=\d)", ","),
+    ("&", r"&\s*(?==|\\approx)", ""),
+    ("**", r"^\s*\*\*(.+)\*\*\s*$", r"\1"),
+    ("^", r"(?<=[)\]}])\s*\^\s*(?:T|\\top|\{\s*(?:T|\\top)\s*\})", ""),
+    ("ᵀ", "ᵀ", ""),
+    ("^", r"(?<=[A-Za-z\d}])\^(?:\*|\{\*\}|\{?\(\w\)\}?|\{new\})(?=\S*\s*=)", ""),
+    ("*", r"(?<=[A-Za-z])\*(?=\s*(?:[=∈]|\\in))", ""),
+    ("(", _MODULE + r"(?:Fraction|Rational)\(\s*(-?\d+)\s*,\s*(\d+)\s*\)", r"\1/\2"),
+    ("(", _MODULE + r"(?:u?int\d*|float\d*|str_|Decimal|Fraction)\(([^(),]*)\)", r"\1"),
+    ("dtype", r",\s*dtype=[\w.']+", ""),
+    ("(", _MODULE + r"(?:array|tensor|matrix|list|tuple|frozenset|Point|Matrix)(?=\()", ""),
+    ("c(", r"\bc(?=\([^=]*$)", ""),
+    (".sqrt", _MODULE + "sqrt", "sqrt"),
+    ("[", r"(?m)^\s*(?:Out\s*\[\d+\]:|(?:## *)?\[\d+\](?= +[-\d\"])|\[\d+,\])", ""),
+    ("---", r"(?m)^[-|: ]+$", ""),
+    ("百分之", r"百分之\s*([\d.零一二三四五六七八九十點点]+)", r"\1%"),
+    (
+        "d",
+        r"(?i)(?:to )?\b(?:\d|two|three|four) ?(?:d\.?p\b\.?|decimals?(?: places?)?\b)",
+        " rounded ",
+    ),
+    ("s", r"(?i)(?:to )?\b\d ?(?:s\.?f\b\.?|sig(?:nificant|\.)? ?fig\w*)", " rounded "),
+    ("位", r"(?:取|到|至)?小數點?後?第?[\d一二兩三四]位|取?[\d兩二三四]位小數", " rounded "),
+    (" ", rf"(?i)\b(?:after|in|at) (?:{_STEP} \d+|(?:\d+|one|two) {_STEP}s?)\b{_LATER_VALUE}", " "),
+    ("第", rf"第\s*{_ORDINAL}\s*(?:輪|轮|次|步|回合){_LATER_VALUE}", " "),
+    ("第", rf"第\s*({_ORDINAL})\s*[個个]?(?:{_NOUN})+", lambda match: _label(match[1])),
+    (
+        "",
+        rf"(?i){_NOUN}\s*#?({_ORDINAL}|(?<= )[A-Z]\b)(?={_HEADS})",
+        lambda match: _label(match[1]),
+    ),
+    (" ", rf"(?i)\bthe (?:two|three|four) (?=(?:new |final )?{_NOUN}s)", " "),
+    ("個", rf"[兩三四]個(?={_NOUN}\D*\d)", " "),
+]
+_FOOTER = re.compile(r"\n(?:Name: .*, )?dtype: \w+\s*$")
+_R_HEADER = re.compile(r"(?:\s*\[,\d+\])+ *\n")
+_WORDY = re.compile(r"[^\d\s.,;/()\[\]+=-](?<![{}|])")
+
+
+def _label(index: str) -> str:
+    """ "cluster 2" and 第二群 become the name C_2."""
+    return f" C_{'一二三四五六七八九十'.find(index) + 1 or index} "
+
+
+def numbered_clusters(text: str) -> str:
+    """In a list of labels every "cluster 2" is a name, wherever it stands."""
+    return re.sub(rf"(?i){_NOUN} ?({_ORDINAL}|[A-Z]\b)", lambda match: _label(match[1]), text)
+
+
+def _without_index(text: str) -> str:
+    """A printed data frame or series, without its heading and its column of row numbers."""
+    body, series = _FOOTER.subn("", text)
+    if header := _R_HEADER.match(body):
+        body = body[header.end() :]
+    rows = [line.split() for line in body.splitlines() if line.strip()]
+    if not (series or header) and len(rows) > 1:
+        heading, *rows = rows
+        numbers = [str(i) for i in range(len(heading))]
+        named = all(re.fullmatch(r"[A-Za-z]\w*", cell) for cell in heading)
+        if not (named or heading == numbers) or {len(row) for row in rows} != {len(heading) + 1}:
+            return text
+    index = [row[0] for row in rows]
+    if index in ([str(i + first) for i in range(len(rows))] for first in (0, 1)):
+        return "\n".join(" ".join(row[1:]) for row in rows)
+    return body
+
+
+def unpacked(text: str) -> str:
+    """The text with only its values, labels and words left."""
+    if "\n" in text:
+        text = _without_index(text)
+    wordy = _WORDY.search(text)
+    for cue, pattern, replacement in _RULES:
+        if cue in text and (wordy or cue in ("[", "{,}", "---")):
+            text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+    return text

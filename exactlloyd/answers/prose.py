@@ -1,0 +1,110 @@
+"""From the tokens of a typed sentence to the tokens of its mathematics."""
+
+import re
+from collections.abc import Iterable
+
+from exactlloyd.answers.syntax import Ambiguous, Unreadable
+from exactlloyd.answers.tokens import ENDS_VALUE, Style, Token
+from exactlloyd.core.errors import quoted
+
+_STARTS_VALUE = frozenset({"NUMBER", "NAME", "OPEN", "BAR", "FUNCTION", "FRAC", "EMPTY"})
+_EQUALITIES = ("=", "≈", ":", "∈")
+_WORD = re.compile(r"(?<![\\\w])\w")
+_GLOSS = re.compile(r"\(\s*-?\d+\.\d+\s*\)")
+
+
+def mathematics(tokens: Iterable[Token], text: str, style: Style) -> list[Token]:
+    """Drop words and loose punctuation, and separate values that stand side by side."""
+    kept: list[Token] = []
+    words: Token | None = None  # The last of the words since the last token kept.
+    for token in tokens:
+        kind = token.type
+        if kind == "FILLER":
+            words = token if text[token.start].isalpha() else words
+            continue
+        if kind == "HEDGE":
+            raise Ambiguous(f"{quoted(text[token.start : token.end])} leaves the answer open")
+        if kind in ("UNKNOWN", "DENIAL"):
+            raise Unreadable(f"{quoted(text[token.start : token.end])} is not part of a value")
+        if kind == "SEPARATOR":
+            _separate(kept, token)
+        elif kind in ("RELATION", "VERB"):
+            _relate(kept, token, words, style)
+        elif kind == "CLOSE":
+            _close(kept, token, text)
+        else:
+            if kept and kept[-1].type in ENDS_VALUE and _apart(kept[-1], token, text, style):
+                kept.append(Token("SEPARATOR", " ", token.start, token.start))
+            kept.append(token)
+        words = None
+    _trim(kept)
+    return [token._replace(type="RELATION") if token.type == "VERB" else token for token in kept]
+
+
+def _apart(before: Token, token: Token, text: str, style: Style) -> bool:
+    """Whether a value is followed by another, and not by a factor or an operator."""
+    if not text[before.end : token.start].strip("$") or "\\left" in text[before.end : token.start]:
+        return "NAME" in (before.type, token.type) and not text[token.start].isascii()
+    if token.type == "SIGN":
+        return style.columns and not text[token.end : token.end + 1].isspace()
+    if token.type in ("FUNCTION", "FRAC"):
+        return style.columns
+    if before.type == "NUMBER" and before.value.form == "frac" and token.type == "OPEN":
+        return bool(_GLOSS.match(text, token.start))
+    return token.type in _STARTS_VALUE
+
+
+def _trim(kept: list[Token]) -> None:
+    """Drop what only led up to words: "31/6 is (the loss)", "7.33, roughly"."""
+    while kept and kept[-1].type in ("SEPARATOR", "VERB"):
+        if kept.pop().value in ("or", "to"):
+            raise Unreadable("it stops short")
+
+
+def _separate(kept: list[Token], token: Token) -> None:
+    if kept and kept[-1].type == "VERB" and kept[-1].value == "≈" and token.value != "to":
+        kept.pop()
+    if not kept or kept[-1].type == "OPEN":
+        if token.value == "or":
+            raise Ambiguous("it offers an alternative")
+    elif kept[-1].type == "SEPARATOR":
+        if token.value in ("or", "to") or (kept[-1].value, token.value) == ("|", "\n"):
+            kept[-1] = token
+    elif kept[-1].type in ENDS_VALUE or token.value not in ("\n", "to"):
+        kept.append(token)
+
+
+def _relate(kept: list[Token], token: Token, words: Token | None, style: Style) -> None:
+    last = kept[-1] if kept else Token("OPEN", "", 0, 0)
+    equality = token.value in _EQUALITIES
+    if last.type in ("RELATION", "VERB") and last.value in _EQUALITIES:
+        # "is about", "answer: loss =". After a label, "about" says nothing new.
+        if not (token.value == "≈" and last.type == "RELATION"):
+            kept[-1] = token
+    elif (
+        words and last.type != "NAME" and (token.type == "RELATION" or last.type not in ENDS_VALUE)
+    ):
+        # The words are the label: "the loss = 5".
+        if last.type in ENDS_VALUE:
+            kept.append(Token("SEPARATOR", " ", words.start, words.start))
+        if token.type == "RELATION":
+            kept += [words._replace(type="NAME"), token]
+    elif last.type == "SEPARATOR" and equality:
+        # A line that starts with = goes on with the chain, and so does "22/3, about 7.33".
+        if token.value == "=" or not (style.columns or style.bars_separate or last.value == "or"):
+            kept[-1] = token
+    elif last.type == "OPEN" and equality:
+        if len(kept) > 1 and kept[-2].type in ENDS_VALUE:
+            kept.insert(-1, Token("SEPARATOR", " ", last.start, last.start))
+    else:
+        kept.append(token)
+
+
+def _close(kept: list[Token], token: Token, text: str) -> None:
+    if kept and kept[-1].type == "SEPARATOR" and kept[-1].value == "or":
+        raise Ambiguous("it offers an alternative")
+    _trim(kept)
+    if kept and kept[-1].type == "OPEN" and _WORD.search(text, kept[-1].end, token.start):
+        kept.pop()  # A remark in brackets: "(rounded)".
+    else:
+        kept.append(token)

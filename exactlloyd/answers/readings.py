@@ -1,0 +1,91 @@
+"""The ways to read one typed answer, since a comma or a space can mean several things."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from exactlloyd.answers.grammar import parse
+from exactlloyd.answers.pasted import numbered_clusters, unpacked
+from exactlloyd.answers.prose import mathematics
+from exactlloyd.answers.syntax import Node, Unreadable
+from exactlloyd.answers.tokens import Style, narrowed, scan
+
+MAX_LENGTH = 4000
+_MAX_DOUBTFUL_COMMAS = 4
+
+_COMMA_RUN = re.compile(r"(?<![\w./])(?<!\d,)\d+(?:,\d+)+(?:\.\d+)?(?![\d/]|,\d)", re.ASCII)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_LONE_PAIR = re.compile(r"[(\[{]\s*-?\d+,\d+\s*\\?[)\]}](?!\s*[\^²*{])")
+_TWO_WAY_SPACE = re.compile(r"\s[-+√]|\s\\?(?:sqrt|[dt]?frac)|\d(?: +| and )\d+ ?[/⁄]")
+_CLOSED = r"\b(?:inclusive(?:ly)?|closed|including (?:both |the )*end ?(?:point)?s|(?:both )?end ?(?:point)?s included)\b|包?[含括](?:兩端點?|端[點点])|[閉闭](?=[區区])"  # noqa: E501
+_OPEN = r"\b(?:exclusive|open|strictly)\b|不包?[含括](?:兩端點?|端[點点])|[開开](?=[區区])"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    node: Node
+    joins: frozenset[str]
+    """Which of "or", "to" and "and" stand between values, and "closed" or "open" if said."""
+    doubtful: bool
+    """Possible, but never reason enough to accept the answer."""
+
+
+def tiers(typed: str, kind: str, names: tuple[str, ...]) -> Iterator[list[Reading | Unreadable]]:
+    """Readings from the plainest on. Those of one tier are equally likely."""
+    if len(typed) > MAX_LENGTH:
+        yield [Unreadable(f"it is longer than {MAX_LENGTH} characters")]
+        return
+    text, said = unpacked(narrowed(typed)), frozenset[str]()
+    if kind == "labels":
+        text = numbered_clusters(text)
+    if kind == "interval":
+        text, said = _range_in_words(text)
+    one_value = kind in ("number", "interval")
+    spacings = [False] if one_value else [True, False] if _TWO_WAY_SPACE.search(text) else [True]
+
+    def attempt(spelling: str, columns: bool, doubtful: bool = False) -> Reading | Unreadable:
+        style = Style(True, columns, not one_value and kind != "point", names)
+        try:
+            tokens = mathematics(scan(spelling, style), spelling, style)
+            joins = {token.value for token in tokens if token.type == "SEPARATOR"}
+            return Reading(parse(tokens), said | (joins & {"or", "to", "and"}), doubtful)
+        except Unreadable as reason:
+            return reason.with_traceback(None)
+
+    for columns in spacings:
+        yield [attempt(text, columns)]
+    if kind != "labels":
+        for spellings, doubtful in _comma_spellings(text, kind):
+            yield [attempt(spelling, spacings[0], doubtful) for spelling in spellings]
+
+
+def _range_in_words(text: str) -> tuple[str, frozenset[str]]:
+    """The text without what it says of the ends, and with 2-9 and 2~9 as "2 to 9"."""
+    said = set()
+    for word, pattern in (("open", _OPEN), ("closed", _CLOSED)):
+        text, count = re.subn(pattern, " interval ", text, flags=re.IGNORECASE)
+        said |= {word} if count else set()
+    if not re.search(r"[,<>≤≥]|\\[lg]|\b(?:to|and)\b", text):
+        text = re.sub(r"(?<=\d)\s*(?:--?|~|\.\.)\s*(?=-?\d)", " to ", text, count=1)
+    return text, frozenset(said)
+
+
+def _comma_spellings(text: str, kind: str) -> Iterator[tuple[list[str], bool]]:
+    """The text with commas between digits as decimal points or thousands marks; and if doubtful."""
+    runs = _COMMA_RUN.findall(text)
+    if kind == "number" and re.search(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+,\d+(?![\d.,])", text):
+        yield [text.replace(".", "_").replace(",", ".")], False
+    if not runs:
+        return
+    spellings = []
+    if all(run.count(",") == 1 and "." not in run for run in runs):
+        spellings.append(_COMMA_RUN.sub(lambda run: run[0].replace(",", "."), text))
+    if all(_THOUSANDS.fullmatch(run) for run in runs):
+        spellings.append(_COMMA_RUN.sub(lambda run: run[0].replace(",", "_"), text))
+    lone_list = kind in ("set", "partition") and len(runs) == 1 and ";" not in text
+    yield spellings, lone_list or bool(_LONE_PAIR.search(text))
+    first, *pieces = re.split(r"(?<=\d),(?=\d)", text)
+    if 1 < len(pieces) <= _MAX_DOUBTFUL_COMMAS and kind != "number":
+        choices = list(product(",.", repeat=len(pieces)))[1:]
+        yield [first + "".join(map(str.__add__, marks, pieces)) for marks in choices], True
