@@ -18,7 +18,7 @@ from exactlloyd.engine.history import Indices, Labels, Moves
 from exactlloyd.engine.records import Tie
 from exactlloyd.fast.extremes import farthest_shortlist
 from exactlloyd.fast.filter import Filter, Images
-from exactlloyd.fast.kernels import UNDECIDED
+from exactlloyd.fast.kernels import UNDECIDED, relabel
 from exactlloyd.fast.sums import GroupSums, exact_dot, exact_product
 
 
@@ -60,11 +60,9 @@ class FilteredClusters(Clusters):
         self._move(points, np.array(labels, np.int32))
 
     def _move(self, points: Indices, new: Indices) -> None:
-        old = self._labels.take(points)
-        self._labels[points] = new
+        old, came, left = relabel(self._labels, points, new, self.k)
         self._pending.append(Moves(points, old, new))
         self._sums.move(points, old, new)
-        left, came = np.bincount(old + 1, minlength=self.k + 1)[1:], np.bincount(new, None, self.k)
         touched = (left + came).nonzero()[0]
         if self._sizes is None:
             sizes = (came - left + self.sizes)[touched].tolist()
@@ -109,14 +107,16 @@ class FilteredClusters(Clusters):
 
     def close_round(self) -> Change:
         pending, self._pending = self._pending, []
+        small = np.min_scalar_type(self.k)  # The history is kept, so keep it compact.
         if self._start is None:
-            self._start = self._labels.copy()
+            self._start = self._labels.astype(small)
             return Change(Labels(self._start, self._rounds, 0), (), False)
         moves = pending[0]
         if len(pending) > 1:  # An empty rule relabelled too, so take the net change.
             before = Labels(self._start, self._rounds, len(self._rounds)).rebuilt()
             points = np.flatnonzero(before != self._labels).astype(np.int32)
             moves = Moves(points, before[points], self._labels[points])
+        moves = Moves(moves.points.copy(), moves.old.astype(small), moves.new.astype(small))
         self._rounds.append(moves)
         weighty = len(moves) if self._positive is None else self._positive[moves.points].any()
         return Change(Labels(self._start, self._rounds, len(self._rounds)), moves, bool(weighty))

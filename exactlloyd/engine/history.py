@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from exactlloyd.engine.records import Move
 
-Indices = NDArray[np.int32]
+Indices = NDArray[Any]
 
 
 class _Lazy(Sequence[Any]):

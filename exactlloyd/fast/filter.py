@@ -70,7 +70,7 @@ class Filter:
         self._single = np.empty(n * d + WIDTH, np.float32)[: n * d].reshape(n, d)
         in_parts(kernels.narrow, n, n * d, images.points, images.zoom, self._origin, self._single)
         self._slacks = np.zeros(n, np.float32)
-        self._listed, self._targets = np.empty(n, np.int32), np.empty(n, np.int32)
+        self._listed = np.empty((2, n), np.int32)
         self._exact: Sequence[Centre | None] = [None] * k
         self._centres = np.zeros((k, d))
         self._table = np.zeros((k + -k % kernels.TILE, d + 1), np.float32)
@@ -82,7 +82,10 @@ class Filter:
         self._slacks[points] = 0
 
     def sweep(self, centres: Sequence[Centre], labels: Indices) -> tuple[Indices, Indices]:
-        """The points that need a new label, in order, and that label or UNDECIDED."""
+        """The points that need a new label, in order, and that label or UNDECIDED.
+
+        The next sweep may overwrite both arrays.
+        """
         images, (n, d) = self._images, self._single.shape
         changed = [j for j, centre in enumerate(centres) if centre is not self._exact[j]]
         self._exact, rules = centres, (images.manhattan, images.margins)
@@ -90,13 +93,20 @@ class Filter:
         new = images.of([centres[j] for j in changed])
         kernels.prepare(new, np.array(changed, np.intp), self._origin, *rules, *held)
         points = self._single, images.points, images.zoom
-        state = labels, self._slacks, self._listed, self._targets
+        state = labels, self._slacks, *self._listed
         work = n * (1 + d * len(centres) / 200)
-        spans = in_parts(kernels.sweep, n, work, points, held, state, *rules, self._floor)
-        return (
-            np.concatenate([self._listed[start:end] for start, end in spans]),
-            np.concatenate([self._targets[start:end] for start, end in spans]),
-        )
+        count = 0
+        for start, end in in_parts(
+            kernels.sweep, n, work, points, held, state, *rules, self._floor
+        ):
+            if start > count:
+                for line in self._listed:
+                    line[count : count + end - start] = line[start:end]
+            count += end - start
+        listed = self._listed[:, :count]
+        if count > n // 4:  # Let go of the pages that a busy sweep has touched.
+            self._listed = np.empty((2, n), np.int32)
+        return listed[0], listed[1]
 
     def rivals(self, point: int) -> tuple[int, ...]:
         """Centres of the last sweep among which all the point's nearest ones certainly are."""

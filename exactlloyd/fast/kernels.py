@@ -228,7 +228,7 @@ def sweep(
             _score(block, table, manhattan, e.single, floor, out)
             for lane in range(size):
                 row = active[_at(first + lane)]
-                label, slack = np.intp(out[_at(lane)]), out[_at(_BATCH + lane)]
+                label, slack = int(out[_at(lane)]), out[_at(_BATCH + lane)]
                 if not slack > 0:
                     label, upper = enclose_all(
                         double, np.intp(row), zoom, images, manhattan, e, lows
@@ -240,3 +240,14 @@ def sweep(
                 slacks[row], listed[_at(end)], targets[_at(end)] = slack, row, label
                 end += (label != labels[row]) | (label == UNDECIDED)
     return end
+
+
+@compiled
+def relabel(labels: Any, points: Any, new: Any, k: int) -> Any:
+    """Write the new labels. Returns the old ones, and each cluster's arrivals and departures."""
+    old, traffic = np.empty_like(new), np.zeros((2, k + 1), np.int64)
+    for move in range(len(points)):
+        old[move], labels[points[move]] = labels[points[move]], new[move]
+        traffic[0, new[move]] += 1
+        traffic[1, old[move]] += 1  # Points without a label leave from the spare last entry.
+    return old, traffic[0, :k], traffic[1, :k]

@@ -94,7 +94,7 @@ class GroupSums:
             for _, change in in_parts(_transfer, len(points), work, *arguments):
                 self._totals += change
 
-    def sums(self, groups: Sequence[int] | Indices) -> list[list[int]]:
+    def sums(self, groups: Sequence[int] | NDArray[np.intp]) -> list[list[int]]:
         sums: list[list[int]] = self._limbs.joined(self._totals[groups])
         return sums
 
