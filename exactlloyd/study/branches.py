@@ -7,7 +7,7 @@ keep their labels, and each later tie is a fork for further scripts.
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
 from exactlloyd.core.budget import Budget, Progress
@@ -87,15 +87,18 @@ def tie_branches(
 
 def branches_of(problem: Problem, budget: Budget, limit: int, merge: bool = True) -> Branches:
     """The branches of a posed problem, whatever its own tie rule."""
+    kept = _under(problem, "keep")
+    if not any(step.ties for step in kept.rounds):
+        return Branches((Branch(kept, tuple(TIES)),), complete=True)
     twin = twins(problem) if merge else range(problem.points.n)
     found: dict[Hashable, Branch] = {}
     for name in TIES:
-        run = _under(problem, name)
+        run = kept if name == "keep" else _under(problem, name)
         known = found.get(path := _path(run, twin), Branch(run, ()))
         found[path] = replace(known, rules=(*known.rules, name))
 
     forked: set[Hashable] = set()
-    pending = [_forks(next(iter(found.values())).run, 0, twin, forked)]
+    pending = [_forks(kept, 0, twin, forked)]
     while pending:
         fork = next(pending[-1], None)
         if fork is None:
@@ -201,7 +204,9 @@ def _choices(ties: Sequence[Tie], old: Sequence[int], twin: Sequence[int]) -> It
 
 def _trade(ties: Sequence[Tie], labels: Script, twin: Sequence[int]) -> Script:
     """Two twins in different clusters change places, which they can repeat for ever."""
-    for a, b in combinations(range(len(ties)), 2):
-        if twin[ties[a].point] == twin[ties[b].point] and labels[a] != labels[b]:
+    firsts: dict[int, int] = {}
+    for b, tie in enumerate(ties):
+        a = firsts.setdefault(twin[tie.point], b)
+        if labels[a] != labels[b]:
             return (*labels[:a], labels[b], *labels[a + 1 : b], labels[a], *labels[b + 1 :])
     return ()

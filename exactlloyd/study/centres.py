@@ -1,6 +1,6 @@
 """The mean and the medians of one cluster, and a single update of several."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ class Mean:
     loss: Fraction
     weight: Fraction
     """m: the number of points, or their total weight."""
-    points: Points
+    points: Points = field(repr=False)
 
     def at(self, centre: Any, floats: str | None = None) -> Decomposition:
         """The loss at another centre, and its two parts."""

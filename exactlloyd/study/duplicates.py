@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
+from exactlloyd.core.points import Point, Points
 from exactlloyd.core.problem import Problem
+
+
+def copies_of(place: Point, points: Points) -> list[int]:
+    """The points that lie at this place."""
+    row, denominator = points.to_grid(place)
+    return [i for i, x in enumerate(points.rows) if x == row] if denominator == 1 else []
 
 
 def twins(problem: Problem) -> list[int]:

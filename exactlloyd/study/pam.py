@@ -12,6 +12,7 @@ from exactlloyd.core.points import Point
 from exactlloyd.core.reading import read_centres
 from exactlloyd.core.roots import Exact, RootSum
 from exactlloyd.engine.online import read_indices
+from exactlloyd.study.duplicates import copies_of
 from exactlloyd.study.metrics import Distance, Metric, read_metric
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_POINTS = 10_000
 """PAM holds all n² distances."""
-_FILTER_FROM = 40  # Points, from which numpy repays its import.
+_FILTER_FROM = 25  # Points, from which numpy repays its import.
 
 
 class Swap(NamedTuple):
@@ -187,8 +188,7 @@ def _given_start(metric: Metric, centres: Any, medoids: Any, floats: str | None)
         raise InvalidInput("centres: they need points, and no other start; give medoids alone")
     found: list[int] = []
     for j, centre in enumerate(read_centres(centres, metric.points, floats)):
-        place = metric.points.to_grid(centre)
-        copies = [i for i, x in enumerate(metric.points.rows) if (x, 1) == place and i not in found]
+        copies = [i for i in copies_of(centre, metric.points) if i not in found]
         if not copies:
             raise InvalidInput(
                 f"centre {j + 1} is not one of the points, or repeats one; start from medoids"

@@ -18,6 +18,7 @@ from exactlloyd.engine.api import MAX_SPARE_K
 from exactlloyd.engine.online import read_indices
 from exactlloyd.engine.paths import clusters_for
 from exactlloyd.engine.seeding import seed_chances, seed_indices
+from exactlloyd.study.duplicates import copies_of
 
 
 class Pick(NamedTuple):
@@ -131,9 +132,7 @@ def next_seed_chances(
     places = [data[i] for i in taken]
     for centre in () if centres is None else read_centres(centres, data, floats):
         places.append(centre)
-        row, denominator = data.to_grid(centre)
-        copies = [i for i, x in enumerate(data.rows) if (x, 1) == (row, denominator)]
-        taken += [i for i in copies if grid_masses[i] and i not in taken][:1]
+        taken += [i for i in copies_of(centre, data) if grid_masses[i] and i not in taken][:1]
     reach = nearest_distances(data, places, one_of("distance", distance, DISTANCES))
     return normalised(grid_masses, reach, taken)
 
