@@ -86,7 +86,8 @@ def _values(task: Task) -> Iterator[Case]:
     ]
     if task.name != "lloyd":  # There they would fail the usual test that centres stopped moving.
         changes += [lambda x: x * 1e-12, lambda x: x / 3 + 1e5]
-    return (with_values(_TYPICAL, change) for change in changes)
+    yield from (with_values(_TYPICAL, change) for change in changes)
+    yield _case([0, 0.5 - 1e-10, 0.5 + 1e-10, 1], [0, 0, 1, 1], [0, 1])  # Near ties are no ties.
 
 
 def _large(task: Task) -> Iterator[Case]:

@@ -43,7 +43,7 @@ def examine(file: Path, companions: Sequence[Path], task: Task) -> Results:
         loaded = box.load()
         if not box.ready:
             return all_failed(loaded.message)
-        examiner = _Examiner(box, task)
+        examiner = _Examiner(box, task, slow_to_load=loaded.seconds > 0.1)
         tests = {name: examiner.test(cases(task)) for name, cases in TESTS.items()}
     if loaded.trouble:  # The function was defined by then, so this costs only the first test.
         first = next(iter(tests))
@@ -52,13 +52,14 @@ def examine(file: Path, companions: Sequence[Path], task: Task) -> Results:
 
 
 class _Examiner:
-    def __init__(self, box: Sandbox, task: Task) -> None:
-        self.box, self.task, self.limit = box, task, task.time_limit / 1000
-        self.effort = 0
+    def __init__(self, box: Sandbox, task: Task, slow_to_load: bool) -> None:
+        self.box, self.task, self.slow_to_load = box, task, slow_to_load
+        self.limit, self.effort = task.time_limit / 1000, 0
         self.replies: dict[str, Reply] = {}
-        """To calls made straight after loading, and to any that ran out of time."""
-        self.shrunk: dict[str | None, Case] = {}
-        """The first shrunk input for each symptom."""
+        """To the calls made while explaining a failure."""
+        self.too_slow: dict[str, Reply] = {}
+        self.explained: dict[str | None, Failure] = {}
+        """The first failure with each symptom."""
         self.previous: Case | None = None
 
     def test(self, cases: Iterable[Case]) -> Failure | None:
@@ -66,32 +67,44 @@ class _Examiner:
         for case in cases:
             if not keys(self.task, case):
                 continue
-            previous, name = self.previous, self.name([case], self.limit)
-            reply = self.replies.get(name)
-            if reply is None or reply.trouble != "time":
-                reply = self.call(case, self.limit)
-            if reply.trouble == "time":
-                self.replies[name] = reply
-            if self.fault(case, reply):
-                return self.explain(case, reply, previous)
+            previous, reply = self.previous, self.call(case, self.limit)
+            if symptom := self.symptom(case, reply):
+                costly = symptom in ENDINGS or case.size > _LARGE or self.slow_to_load
+                if symptom in self.explained and (costly or not self.may_go_on()):
+                    return self.explained[symptom]
+                failure = self.explain(case, reply, previous)
+                self.explained.setdefault(symptom, failure)
+                return failure
         return None
 
-    def name(self, cases: Sequence[Case], limit: float) -> str:
-        return repr([limit, *map(self.task.arguments, cases)])
+    def may_go_on(self) -> bool:
+        return self.effort < SHRINKING_EFFORT
 
     def call(self, case: Case, limit: float) -> Reply:
-        self.previous = case
-        return self.box.call(list(self.task.arguments(case).values()), limit)
+        self.previous, arguments = case, list(self.task.arguments(case).values())
+        if self.too_slow and (known := self.too_slow.get(repr(arguments))):
+            return known
+        reply = self.box.call(arguments, limit)
+        if reply.trouble == "time" and limit == self.limit:
+            self.too_slow[repr(arguments)] = reply
+        return reply
 
-    def afresh(self, *cases: Case, limit: float | None = None) -> Reply:
+    def afresh(self, *cases: Case, limit: float | None = None, reload: bool = True) -> Reply:
         """The last reply of a newly loaded file to these calls."""
-        name = self.name(cases, limit := limit or self.limit)
+        limit = limit or self.limit
+        name = repr([limit, reload, *map(self.task.arguments, cases)])
         if name not in self.replies:
-            starts, loaded = self.box.starts, self.box.load()
+            starts = self.box.starts
+            if reload:
+                self.box.load()
             reply = self.replies[name] = [self.call(case, limit) for case in cases][-1]
-            tenths = int(10 * (loaded.seconds + reply.seconds))
-            self.effort += 1 + cases[-1].size // 50 + 50 * (self.box.starts - starts) + 150 * tenths
+            restarts, tenths = self.box.starts - starts, int(10 * reply.seconds)
+            self.effort += 1 + cases[-1].size // 50 + 50 * restarts + 150 * tenths
         return self.replies[name]
+
+    def probe(self, *cases: Case, limit: float | None = None) -> Reply:
+        """For the many calls of a search, which cannot each wait for a slow file to load."""
+        return self.afresh(*cases, limit=limit, reload=not self.slow_to_load)
 
     def fault(self, case: Case, reply: Reply) -> tuple[str, str] | None:
         """The symptom's name, and its description."""
@@ -102,10 +115,14 @@ class _Examiner:
         answers = keys(self.task, case)
         return None if fits(answers, reply.value) else misfit(answers[0], reply.value)
 
+    def symptom(self, case: Case, reply: Reply) -> str | None:
+        fault = self.fault(case, reply)
+        return fault[0] if fault else None
+
     def explain(self, case: Case, reply: Reply, previous: Case | None) -> Failure:
         if self.fault(case, self.afresh(case)):
             smallest = self.smallest(case, calls=1)
-            diagnosis = diagnose(self.task, [smallest, case], self.afresh)
+            diagnosis = diagnose(self.task, [smallest, case], self.probe)
             return self.failure(smallest, self.afresh(smallest), diagnosis)
         state = "state kept between calls: the answer is right when this call is the first"
         if self.fault(case, self.afresh(case, case)):
@@ -115,30 +132,22 @@ class _Examiner:
         return self.failure(case, reply, "the same input does not always get the same answer")
 
     def smallest(self, case: Case, calls: int) -> Case:
-        def symptom(other: Case, limit: float | None = None) -> str | None:
-            if not keys(self.task, other):
-                return None
-            fault = self.fault(other, self.afresh(*[other] * calls, limit=limit))
-            return fault[0] if fault else None
-
-        def may_go_on() -> bool:
-            return self.effort < SHRINKING_EFFORT
-
-        wanted = symptom(case)
-        if symptom(SMALLEST) == wanted:
-            return SMALLEST
-        if wanted == "time" and case.size > _LARGE:
-            return case  # Where a slow function crosses the limit differs from run to run.
-        earlier = self.shrunk.get(wanted)
-        costly = wanted in ENDINGS or case.size > _LARGE or not may_go_on()
-        if earlier and costly and symptom(earlier) == wanted:
-            return earlier
+        wanted = self.symptom(case, self.afresh(*[case] * calls))
         # An endless loop shows in a fraction of the limit; the full limit then confirms it.
         hurry = self.limit / 15 if wanted == "time" else None
-        found = shrink(case, lambda other: symptom(other, hurry) == wanted, may_go_on)
-        found = found if symptom(found) == wanted else case
-        self.shrunk.setdefault(wanted, found)
-        return found
+
+        def fails(other: Case) -> bool:
+            return bool(keys(self.task, other)) and wanted == self.symptom(
+                other, self.probe(*[other] * calls, limit=hurry)
+            )
+
+        if fails(SMALLEST):
+            found = SMALLEST
+        elif hurry and case.size > _LARGE:
+            return case  # Where a slow function crosses the limit differs from run to run.
+        else:
+            found = shrink(case, fails, self.may_go_on)
+        return found if self.symptom(found, self.afresh(*[found] * calls)) == wanted else case
 
     def failure(
         self, case: Case, reply: Reply, diagnosis: str | None, earlier: Case | None = None
