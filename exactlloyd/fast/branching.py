@@ -4,7 +4,7 @@ One function walks the tree of partitions. It runs as plain Python until the wor
 loading numba, and compiled from then on.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from math import sqrt
@@ -30,8 +30,8 @@ class SquaredLossWalk:
         shifted = [x - o for row in rows for x, o in zip(row, origin, strict=True)]
         reach, total = max(map(abs, shifted)) or 1, sum(weights)
         self._unit = reach * reach * total
-        self._walk = walk
-        # Coordinates lie in [−1, 1] and the weights add up to 1.
+        self._walk: Callable[..., tuple[int, int]] = walk
+        # The arrays of `walk`, in its order. Coordinates lie in [−1, 1], and weights add up to 1.
         self._state: list[Any] = [
             [x / reach for x in shifted],
             [max(w / total, _TINY) for w in weights],
@@ -44,7 +44,7 @@ class SquaredLossWalk:
         ]
 
     def rivals(
-        self, floors: Sequence[Fraction], best: list[Fraction]
+        self, floors: Sequence[Fraction | int], best: list[Fraction | int]
     ) -> Iterator[list[int] | None]:
         """Labels for the first len(floors) points, among them all that cost less than best[0].
 

@@ -70,7 +70,7 @@ def possible_ends(
     return ends[::-1]
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def _joined(left: Block, right: Block) -> Block:
     w, g, s, q, t, v, p = left
     W, G, S, Q, T, V, P = right
@@ -85,7 +85,7 @@ def _joined(left: Block, right: Block) -> Block:
     )
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def _block(tree: Any, i: int) -> Block:
     return tree[i, 0], tree[i, 1], tree[i, 2], tree[i, 3], tree[i, 4], tree[i, 5], tree[i, 6]
 
@@ -104,7 +104,7 @@ def _tree(weights: Any, widths: Any) -> Any:
     return tree
 
 
-@njit(cache=True, error_model="numpy")  # type: ignore[untyped-decorator]
+@njit(cache=True, error_model="numpy")
 def _narrow(
     tree: Any, least: Any, reached: Any, span: Any, rows: Any, stride: int, last: int
 ) -> None:

@@ -81,9 +81,10 @@ def elbow(
     rows: list[ElbowRow] = []
     for k in range(1, max_k + 1):
         clock.report(f"k = {k}: local runs")
-        rivals = [task.local(min(k, len(task.places)), seed + run) for run in range(runs)]
-        # Small k seldom needs its share, so each k may take twice an equal one.
-        share = min(1, 2 / (max_k - k + 2))
+        seeds = (seed + run for run in range(runs) if not (run and clock.spent))
+        rivals = [task.local(min(k, len(task.places)), each) for each in seeds]
+        # Small k seldom needs its share, and is the likeliest to be proved by a larger one.
+        share = 2 / (max_k - k + 2)
         found = prove(task, k, Budget(clock.remaining * share, progress))
         fewer = [row.optimum for row in rows[-1:]]
         best = min(found, *rivals, *fewer, key=lambda rival: rival.loss)

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from exactlloyd.core.budget import Budget, Progress
-from exactlloyd.core.errors import InvalidInput, one_of, whole_number
+from exactlloyd.core.errors import CheckFailed, InvalidInput, whole_number
 from exactlloyd.core.points import Centre, Point, Points, Row
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import decimal_text
@@ -21,14 +21,15 @@ from exactlloyd.study.centres import labelled
 from exactlloyd.study.optimum_line import best_runs
 from exactlloyd.study.optimum_medoids import best_medoids
 from exactlloyd.study.optimum_plans import grouped_bound, least_cover, longest_proved, spread_order
-from exactlloyd.study.optimum_search import MEANS, MEDIANS
+from exactlloyd.study.optimum_search import LINE_MEDOIDS, MEANS, MEDIANS
 from exactlloyd.study.places import merged_places
 
 DEFAULT_BUDGET = 60
 
 _UPDATES = {"k-median": "median", "k-medoids": "medoid"}
+_MEASURES = {"k-means": MEANS, "k-median": MEDIANS, "k-medoids": LINE_MEDOIDS}
 _LEAST_BOUNDING_SECONDS = 0.05
-_MANY = 2_000  # Points, past which a proof is unlikely and the bound gets half of the time.
+_MANY = 2_000  # Points, past which a proof is unlikely and the bound gets more of the time.
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -97,10 +98,9 @@ class Task:
     def of(
         cls, points: Any, objective: str, distance: str | None, weights: Any, floats: str | None
     ) -> "Task":
-        spelled = objectives._SPELLINGS.get(str(objective).lower(), objective)
-        kind = one_of("objective", spelled, objectives.KINDS)
-        usual = "manhattan" if kind == "k-median" else objectives.KINDS[kind][0]
-        named = one_of(f"the distance of {kind}", distance or usual, objectives.KINDS[kind])
+        kind, named = objectives.read_kind(objective, distance)
+        if kind == "k-median" and distance is None:
+            named = "manhattan"
         data = read_points(points, floats)
         if data.d > 1 and (kind, named) in (("k-median", "euclidean"), ("k-center", "manhattan")):
             raise InvalidInput(
@@ -118,9 +118,10 @@ class Task:
     def from_grid(self, loss: Exact) -> Exact:
         """A loss of the merged places, in the caller's units. For k-center it comes squared."""
         scale, squared = self.points.scale, self.distance == "sqeuclidean"
+        unit = scale * scale if squared else scale
         if self.objective == "k-center":
-            return loss / scale**2 if squared else sqrt(loss) / scale
-        return loss / (scale ** (1 + squared) * (1 if self.weights is None else self.weights.scale))
+            return (loss if squared else sqrt(loss)) / unit
+        return loss / (unit * (1 if self.weights is None else self.weights.scale))
 
     def scored(self, k: int, centres: Sequence[Point]) -> Optimum:
         """These centres with their labels and loss, and as yet no bound."""
@@ -155,7 +156,7 @@ def prove(task: Task, k: int, budget: Budget) -> Optimum:
         centres, bound = [(row, 1) for row in rows], Fraction(0)
     elif task.objective == "k-center":
         centres, bound = least_cover(rows, k, budget)
-    elif task.objective == "k-medoids":
+    elif task.objective == "k-medoids" and (task.points.d > 1 or task.distance == "sqeuclidean"):
         medoids, bound = best_medoids(rows, weights, k, task.distance, budget)
         centres = [(rows[i], 1) for i in medoids]
     else:
@@ -165,6 +166,8 @@ def prove(task: Task, k: int, budget: Budget) -> Optimum:
 
 def bounded(best: Optimum, bound: Exact) -> Optimum:
     """`best` with a lower bound. Its loss was added up afresh, so meeting it is a cross-check."""
+    if bound > best.loss:
+        raise CheckFailed(f"a lower bound for k = {best.k} is above a loss that was reached")
     return replace(best, lower_bound=bound, proved=bound == best.loss)
 
 
@@ -173,10 +176,11 @@ def _settled(task: Task, k: int, centres: list[Centre], bound: Exact) -> Optimum
 
 
 def _best_partition(task: Task, k: int, budget: Budget) -> Optimum:
-    places, measure = task.places, MEANS if task.objective == "k-means" else MEDIANS
+    places, measure = task.places, _MEASURES[task.objective]
     rows, weights = list(places), list(places.values())
     if k == 1:
-        return _settled(task, k, [measure.centre(rows, weights)], measure.cost(rows, weights))
+        centre, loss = measure.centre(rows, weights), Fraction(measure.cost(rows, weights))
+        return _settled(task, k, [centre], loss)
     if task.points.d == 1:
         values = sorted([x for (x,) in rows])
         rows = [(x,) for x in values]
@@ -185,10 +189,9 @@ def _best_partition(task: Task, k: int, budget: Budget) -> Optimum:
             runs, loss = found
             return _settled(task, k, [measure.centre(rows[r], weights[r]) for r in runs], loss)
 
-    rows = list(spread_order(rows, k))
-    search = longest_proved(
-        places, rows, k, measure, _part(budget, 0.9 if len(rows) < _MANY else 0.5)
-    )
+    proving = _part(budget, 0.9 if len(rows) < _MANY else 0.4)
+    rows = list(spread_order(rows, k, _part(proving, 0.1)))
+    search = longest_proved(places, rows, k, measure, proving)
     if search.size == len(rows):
         return _settled(task, k, search.centres(), search.loss)
     best = _best_local(task, k, search.centres(), _part(budget, 0.3))
@@ -208,8 +211,6 @@ def _best_local(task: Task, k: int, hint: list[Centre], budget: Budget) -> Optim
     for seed in count(1):
         if budget.spent:
             break
-        budget.report(
-            f"k = {k}: the best of {seed:,} local runs has loss {decimal_text(best.loss, 4)}"
-        )
+        budget.report(f"k = {k}: local run {seed:,}, best loss {decimal_text(best.loss, 4)}")
         best = min(best, task.local(k, seed=seed), key=attrgetter("loss"))
     return best

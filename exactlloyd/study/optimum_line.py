@@ -6,7 +6,7 @@ quadrangle inequality, so the least best a never falls as b grows, and one b hal
 choices.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -33,6 +33,25 @@ def best_runs(
         if floats_suffice(values, weights):
             ends = possible_ends(values, weights, k, budget)
     return _best_among(ends, _run_cost(values, weights, distance), budget) if ends else None
+
+
+def narrowest_runs(values: Sequence[int], k: int) -> list[tuple[int, int]]:
+    """The ends of at most k runs of increasing values, with the widest as narrow as it can be."""
+
+    def greedy(width: int) -> list[tuple[int, int]]:
+        runs: list[tuple[int, int]] = []
+        a = 0
+        while a < len(values) and len(runs) <= k:
+            b = bisect_right(values, values[a] + width)
+            runs.append((values[a], values[b - 1]))
+            a = b
+        return runs
+
+    low, high = 0, values[-1] - values[0]
+    while low < high:
+        width = (low + high) // 2
+        low, high = (low, width) if len(greedy(width)) <= k else (width + 1, high)
+    return greedy(low)
 
 
 def _run_cost(values: Sequence[int], weights: Sequence[int], distance: str) -> RunCost:

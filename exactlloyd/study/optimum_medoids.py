@@ -17,6 +17,7 @@ from exactlloyd.core.distances import gaps, weighted_total
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Row
 from exactlloyd.core.roots import Exact
+from exactlloyd.engine.medoids import medoid_indices
 
 MAX_PLACES = 2_000
 _BITS = 32  # Costs are held in units of 2⁻³², and Euclidean ones rounded down.
@@ -30,35 +31,39 @@ def best_medoids(
     rows: Sequence[Row], weights: Sequence[int], k: int, distance: str, budget: Budget
 ) -> tuple[list[int], Exact]:
     """The best k of more than k distinct rows that were found, and a bound below every loss."""
+
+    def exact_loss(medoids: list[int]) -> Exact:
+        nearest = _least([gaps(rows, rows[j], distance) for j in medoids])
+        return weighted_total(nearest, weights, distance, 1)
+
+    if k == 1:
+        best = medoid_indices(rows, weights, distance)[:1]
+        return best, exact_loss(best)
     if len(rows) > MAX_PLACES:
         raise InvalidInput(
             f"points: there are {len(rows):,} distinct ones; "
             f"the k-medoids optimum takes at most {MAX_PLACES:,}"
         )
 
-    def costs(medoid: Row) -> list[int]:
-        line = gaps(rows, medoid, distance)
-        root = distance == "euclidean"
-        return list(
-            map(mul, weights, [isqrt(g << 2 * _BITS) if root else g << _BITS for g in line])
-        )
-
-    def exact_loss(medoids: list[int]) -> Exact:
-        nearest = _least([gaps(rows, rows[j], distance) for j in medoids])
-        return weighted_total(nearest, weights, distance, 1)
-
-    table = list(map(costs, rows))
+    table = [_costs(gaps(rows, medoid, distance), weights, distance) for medoid in rows]
     prices, best = _prices(table, k, budget)
-    gains = _gains(table, prices)
     loss, rounding = exact_loss(best), sum(weights) if distance == "euclidean" else 0
     limit = [_loss(table, best) + rounding]
-    for medoids in _rivals(gains, sum(prices), k, limit):
-        if (rounded := _loss(table, medoids)) < limit[0] and (rival := exact_loss(medoids)) < loss:
-            best, loss, limit[0] = medoids, rival, rounded + rounding
+    for medoids in _rivals(table, prices, k, limit):
+        promising = len(medoids) == k and _loss(table, medoids) < limit[0]
+        if promising and (rival := exact_loss(medoids)) < loss:
+            best, loss, limit[0] = medoids, rival, _loss(table, medoids) + rounding
         budget.report(f"k = {k}: trying the sets of medoids that the bound leaves")
         if budget.spent:
-            return best, Fraction(max(0, sum(prices) - sum(nlargest(k, gains))), 1 << _BITS)
+            bound = sum(prices) - sum(nlargest(k, _gains(table, prices)))
+            return best, Fraction(max(0, bound), 1 << _BITS)
     return best, loss
+
+
+def _costs(lengths: list[int], weights: Sequence[int], distance: str) -> list[int]:
+    if distance == "euclidean":
+        return [w * isqrt(gap << 2 * _BITS) for w, gap in zip(weights, lengths, strict=True)]
+    return [w * gap << _BITS for w, gap in zip(weights, lengths, strict=True)]
 
 
 def _least(lines: list[list[int]]) -> list[int]:
@@ -103,18 +108,27 @@ def _prices(table: Table, k: int, budget: Budget) -> tuple[list[int], list[int]]
     return kept, best
 
 
-def _rivals(gains: list[int], total: int, k: int, limit: list[int]) -> Iterator[list[int]]:
-    """Every set of k medoids whose bound is below limit[0], which may fall meanwhile."""
-    order = sorted(range(len(gains)), key=gains.__getitem__, reverse=True)
-    running = [0, *accumulate(gains[j] for j in order)]
-    pending: list[tuple[list[int], int, int]] = [([], 0, total)]
+def _rivals(table: Table, prices: list[int], k: int, limit: list[int]) -> Iterator[list[int]]:
+    """Sets of medoids, among them every full one that loses less than limit[0], which may fall.
+
+    Capping each price at what the point pays to the medoids chosen so far sharpens the bound.
+    """
+    pending: list[tuple[list[int], list[int], list[int], int]] = [
+        ([], prices, list(range(len(table))), 0)
+    ]
     while pending:
-        chosen, at, bound = pending.pop()
-        end = at + k - len(chosen)
-        if end > len(order) or bound - running[end] + running[at] >= limit[0]:
+        chosen, prices, others, bound = pending.pop()
+        if bound >= limit[0]:
             continue
-        if len(chosen) == k:
-            yield chosen
-        else:
-            pending.append((chosen, at + 1, bound))
-            pending.append(([*chosen, order[at]], at + 1, bound - gains[order[at]]))
+        yield chosen
+        if not (need := k - len(chosen)):
+            continue
+        if chosen:
+            prices = _least([prices, table[chosen[-1]]])
+        pairs = zip(_gains([table[j] for j in others], prices), others, strict=True)
+        ranked, total = sorted(pairs, reverse=True), sum(prices)
+        running = [0, *accumulate(gain for gain, _ in ranked)]
+        others = [j for gain, j in ranked if total - running[need - 1] - gain < limit[0]]
+        for at in reversed(range(len(others) - need + 1)):
+            if (bound := total - running[at + need] + running[at]) < limit[0]:
+                pending.append(([*chosen, others[at]], prices, others[at + 1 :], bound))

@@ -5,19 +5,23 @@ from fractions import Fraction
 from random import Random
 
 from exactlloyd.core.budget import Budget
-from exactlloyd.core.distances import distance_between, first_farthest, gaps
-from exactlloyd.core.points import Centre, Points, Row
+from exactlloyd.core.distances import first_farthest, gaps
+from exactlloyd.core.points import Centre, Row
+from exactlloyd.study.optimum_line import narrowest_runs
 from exactlloyd.study.optimum_search import BALLS, Measure, Search
 
 _BLOCK = 256  # Points ordered together, as ordering takes quadratic time.
 _LEAST_GROUP_SECONDS = 0.002  # For each cluster. A group of about k points bounds nothing.
 
 
-def spread_order(rows: list[Row], k: int) -> Iterator[Row]:
+def spread_order(rows: list[Row], k: int, budget: Budget) -> Iterator[Row]:
     """The rows, so that any few in a row are far apart and a wrong label soon costs much."""
     draws = Random(0)
     shuffled = sorted(rows, key=lambda _: draws.random())
     for start in range(0, len(rows), _BLOCK):
+        if start and budget.spent:
+            yield from shuffled[start:]
+            return
         left = shuffled[start : start + _BLOCK]
         recent = [gaps(left, left[0], "sqeuclidean")]
         chosen = []
@@ -45,12 +49,13 @@ def grouped_bound(
     places: dict[Row, int], rows: list[Row], k: int, measure: Measure, budget: Budget
 ) -> Fraction:
     """A lower bound for these rows: the summed optima of groups, as large as time allows."""
-    bound, done, size = Fraction(0), 0, _BLOCK
+    most = min(_BLOCK, len(places) // 2)
+    bound, done, size = Fraction(0), 0, most
     while done < len(rows) and not budget.spent:
         budget.report(f"k = {k}: bounding the loss of the other {len(rows) - done:,} points")
         share = min(0.9, size / (len(rows) - done))
         seconds = max(share * budget.remaining, _LEAST_GROUP_SECONDS * k)
-        group = rows[done : done + _BLOCK]
+        group = rows[done : done + most]
         search = longest_proved(places, group, k, measure, Budget(min(seconds, budget.remaining)))
         bound, done, size = bound + search.loss, done + search.size, search.size
     return bound
@@ -61,17 +66,18 @@ def least_cover(rows: list[Row], k: int, budget: Budget) -> tuple[list[Centre], 
 
     Only a point that the best balls so far leave out is taken in, and most points never are.
     """
-    grid = Points(rows)
+    if len(rows[0]) == 1:
+        runs = narrowest_runs(sorted([x for (x,) in rows]), k)
+        return [((a + b,), 2) for a, b in runs], Fraction(max(b - a for a, b in runs), 2) ** 2
     search = Search([rows[0]], [1] * len(rows), k, BALLS)
     best: tuple[Fraction, list[Centre]] | None = None
     while search.grow(budget if search.size >= k else Budget(None)):
         centres = search.centres()
-        i = first_farthest(rows, centres, "sqeuclidean")
-        reach = min(distance_between(grid[i], grid.from_grid(centre)) for centre in centres)
-        assert isinstance(reach, Fraction)
+        outsider = rows[first_farthest(rows, centres, "sqeuclidean")]
+        reach = min(Fraction(gaps([outsider], p, "sqeuclidean", q)[0], q * q) for p, q in centres)
         best = min(best or (reach, centres), (reach, centres))
         if best[0] == search.loss:
             break
-        search.rows.append(rows[i])
+        search.rows.append(outsider)
     assert best is not None
     return best[1], search.loss

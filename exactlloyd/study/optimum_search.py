@@ -19,6 +19,7 @@ from exactlloyd.fast.branching import SquaredLossWalk
 from exactlloyd.study.ball import grid_ball
 
 Cluster = tuple[int, ...]
+Cost = Fraction | int
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,8 @@ class Measure:
     """How an objective scores one cluster of rows and weights, and puts scores together."""
 
     centre: Callable[[Sequence[Row], Sequence[int]], Centre]
-    cost: Callable[[Sequence[Row], Sequence[int]], Fraction]
-    total: Callable[[Iterable[Fraction]], Fraction]
+    cost: Callable[[Sequence[Row], Sequence[int]], Cost]
+    total: Callable[[Iterable[Cost]], Cost]
 
 
 def _mean(rows: Sequence[Row], weights: Sequence[int]) -> Centre:
@@ -48,17 +49,17 @@ def _median(rows: Sequence[Row], weights: Sequence[int]) -> Centre:
     return lowest_terms(tuple([sum(median_interval(c, weights)) for c in columns]), 2)
 
 
-def _absolute_loss(rows: Sequence[Row], weights: Sequence[int]) -> Fraction:
-    place, times = _median(rows, weights)
-    return Fraction(sum(map(mul, weights, gaps(rows, place, "manhattan", times))), times)
+def _low_median(rows: Sequence[Row], weights: Sequence[int]) -> Centre:
+    return tuple([median_interval(column, weights)[0] for column in zip(*rows, strict=True)]), 1
 
 
-def _sum(costs: Iterable[Fraction]) -> Fraction:
-    return sum(costs, Fraction(0))
+def _absolute_loss(rows: Sequence[Row], weights: Sequence[int]) -> int:
+    return sum(map(mul, weights, gaps(rows, _low_median(rows, weights)[0], "manhattan")))
 
 
-MEANS = Measure(_mean, _squared_loss, _sum)
-MEDIANS = Measure(_median, _absolute_loss, _sum)
+MEANS = Measure(_mean, _squared_loss, sum)
+MEDIANS = Measure(_median, _absolute_loss, sum)
+LINE_MEDOIDS = Measure(_low_median, _absolute_loss, sum)
 BALLS = Measure(lambda rows, _: grid_ball(rows)[0], lambda rows, _: grid_ball(rows)[1], max)
 
 
@@ -68,7 +69,7 @@ class Search:
     def __init__(self, rows: list[Row], weights: list[int], k: int, measure: Measure) -> None:
         self.rows, self.weights, self.k, self.measure = rows, weights, k, measure
         self.clusters: list[Cluster] = []
-        self._floors = [Fraction(0)]
+        self._floors: list[Cost] = [0]
         self._cost = lru_cache(maxsize=1 << 16 if len(rows) < 200 else 1 << 10)(self._cluster_cost)
         self._rivals = (
             SquaredLossWalk(rows, weights, k).rivals if measure is MEANS else self._exact_rivals
@@ -81,7 +82,7 @@ class Search:
 
     @property
     def loss(self) -> Fraction:
-        return self._floors[-1]
+        return Fraction(self._floors[-1])
 
     def centres(self) -> list[Centre]:
         return [self.measure.centre(*self._members(cluster)) for cluster in self.clusters]
@@ -90,6 +91,7 @@ class Search:
         """Take in the next row. False if time ran out, after which the search cannot go on."""
         clusters = min(self._extensions(), key=self._loss)
         best = [self._loss(clusters)]
+        line = f"k = {self.k}: proved for {self.size:,} points so far"
         for labels in self._rivals(self._floors, best):
             if labels is not None:
                 groups: dict[int, list[int]] = {}
@@ -98,7 +100,7 @@ class Search:
                 rival = list(map(tuple, groups.values()))
                 if (loss := self._loss(rival)) < best[0]:
                     clusters, best[0] = rival, loss
-            budget.report(f"k = {self.k}: proved for {self.size:,} points so far")
+            budget.report(line)
             if budget.spent:
                 return False
         self.clusters = clusters
@@ -114,20 +116,18 @@ class Search:
     def _members(self, cluster: Cluster) -> tuple[list[Row], list[int]]:
         return [self.rows[i] for i in cluster], [self.weights[i] for i in cluster]
 
-    def _cluster_cost(self, cluster: Cluster) -> Fraction:
+    def _cluster_cost(self, cluster: Cluster) -> Cost:
         return self.measure.cost(*self._members(cluster))
 
-    def _loss(self, clusters: Iterable[Cluster]) -> Fraction:
+    def _loss(self, clusters: Iterable[Cluster]) -> Cost:
         return self.measure.total(map(self._cost, clusters))
 
-    def _exact_rivals(
-        self, floors: Sequence[Fraction], best: list[Fraction]
-    ) -> Iterator[list[int] | None]:
+    def _exact_rivals(self, floors: Sequence[Cost], best: list[Cost]) -> Iterator[list[int] | None]:
         """As `SquaredLossWalk.rivals`, for objectives that have no running sums to filter with."""
         pending: list[tuple[int, list[Cluster]]] = [(len(floors) - 1, [(len(floors) - 1,)])]
         while pending:
             left, clusters = pending.pop()
-            if self.measure.total([self._loss(clusters), floors[left]]) >= best[0]:
+            if self.measure.total([*map(self._cost, clusters), floors[left]]) >= best[0]:
                 continue
             if not left:
                 owners = {i: j for j, cluster in enumerate(clusters) for i in cluster}

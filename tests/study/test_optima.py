@@ -167,6 +167,26 @@ def test_a_search_that_cannot_finish_reports_progress_and_a_useful_bound():
     assert any("proved for" in line for line in lines)
 
 
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_medoids_that_need_deep_branching_agree_with_brute_force(distance):
+    points = [*product(range(4), range(3)), (9, 9), (5, 1)]
+    table = [[distance_between(x, c, distance) for x in points] for c in points]
+    rounded = {
+        s: sum(map(min, zip(*(map(float, table[j]) for j in s), strict=True)))
+        for s in combinations(range(14), 3)
+    }
+    best = optimum(points, 3, objective="k-medoids", distance=distance)
+    assert best.proved
+    assert float(best.loss) == pytest.approx(min(rounded.values()), rel=1e-12)
+
+
+def test_the_line_gives_way_to_bounds_when_its_budget_is_spent():
+    values = [x * x for x in range(2500)]
+    hurried = optimum(values, 3, budget=0)
+    assert not hurried.proved
+    assert hurried.lower_bound <= optimum(values, 3).loss <= hurried.loss
+
+
 def test_a_grid_with_many_tied_optima_is_proved():
     assert optimum(list(product(range(4), repeat=2)), 4).loss == 8
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from exactlloyd.study.elbow import ElbowRow
 
 _MOST_LOSSES = 3  # Different local losses in a row of the text table.
+_LONGEST = 10  # Digits, past which a local loss is given as a decimal.
 
 
 @click.command()
@@ -80,10 +81,14 @@ def _data(row: "ElbowRow") -> dict[str, Any]:
 
 
 def _cells(row: "ElbowRow") -> tuple[object, ...]:
-    from exactlloyd.cli.listings import places, shown
+    from exactlloyd.cli.listings import shown
+    from exactlloyd.render.numbers import Numbers
 
     status = "proved optimum" if row.proved else f"best found; lower bound {shown(row.lower_bound)}"
-    ends = [f"{places([(loss,)])} ×{n}" for loss, n in sorted(Counter(row.local_losses).items())]
+    ends = []
+    for loss, count in sorted(Counter(row.local_losses).items()):
+        short = Numbers(longest=_LONGEST).number(loss)
+        ends.append(f"{'' if short.exact else '≈'}{short.text} ×{count}")
     if len(ends) > _MOST_LOSSES:
         ends[_MOST_LOSSES - 1 : -1] = ["…"]
     return row.k, shown(row.loss), status, ", ".join(ends)
