@@ -1,5 +1,6 @@
 from .answers.judging import Judgement as Judgement
 from .answers.judging import judge as judge
+from .answers.quantities import Quantities as Quantities
 from .core.errors import CheckFailed as CheckFailed
 from .core.errors import InvalidInput as InvalidInput
 from .core.rationals import to_sympy as to_sympy
@@ -17,6 +18,7 @@ from .engine.online import online as online
 from .engine.records import Round as Round
 from .engine.records import Run as Run
 from .marking.code.grading import grade_code as grade_code
+from .marking.grading import grade as grade
 from .render.elbow_plot import save_elbow as save_elbow
 from .render.explaining import explain as explain
 from .render.named_values import named_values as named_values
