@@ -58,7 +58,7 @@ class Quantities:
     def __getitem__(self, path: str) -> Quantity:
         steps = parse_path(path)
         kind, value = self._find(steps)
-        if _is_scope(kind):
+        if is_scope(kind):
             example = "[1].loss" if kind not in SCOPES else f".{next(iter(SCOPES[kind]))}"
             raise InvalidInput(f"{path}: this is not yet a value; go on, as in {path}{example}")
         return Quantity(path_text(steps), kind, value)
@@ -75,7 +75,7 @@ class Quantities:
             kind, value = self._find(steps)
         except InvalidInput:
             return
-        if not _is_scope(kind):
+        if not is_scope(kind):
             yield Quantity(path_text(steps), kind, value)
         elif kind in ITEMS:
             for index in range(len(value)):
@@ -147,7 +147,7 @@ def _item(kind: str, value: Any, index: int) -> tuple[str, Iterator[Any]]:
 
 def _named(kind: str, value: Any, step: Name) -> tuple[str, Iterator[Any]]:
     if kind not in SCOPES:
-        fix = "give an index first, as in [0]" if _is_scope(kind) else "end the path before it"
+        fix = "give an index first, as in [0]" if is_scope(kind) else "end the path before it"
         raise InvalidInput(f"no name can come here; {fix}")
     entry, subject = _entry(kind, value, usual_name(step.name))
     if step.arguments and not entry.takes:
@@ -178,5 +178,6 @@ def _entry(scope: str, subject: Any, name: str) -> tuple[Entry, Any]:
     raise InvalidInput(f"this name is unknown; {fix}")
 
 
-def _is_scope(kind: str) -> bool:
+def is_scope(kind: str) -> bool:
+    """Whether a path must go on from here to reach a value."""
     return kind in SCOPES or ITEMS.get(kind) in SCOPES

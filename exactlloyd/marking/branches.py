@@ -1,0 +1,214 @@
+"""Where a student may stand after each round: on any legal tie branch, or on a path of their own.
+
+Every step is one round of the engine's loop, taken from a stated position.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import Any
+
+from exactlloyd.answers.quantity_values import Groups, cluster, held_groups, held_labels
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.points import Point
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rules import TIES
+from exactlloyd.engine.loop import _stops, solve
+from exactlloyd.engine.records import Move, Round
+from exactlloyd.study.centres import best_centres, labelled
+
+MAX_BRANCHES = 1024
+"""The most states that are followed in one round."""
+NAMED_RULES = frozenset(TIES)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A round, and how it was reached. States are shared, and compared by identity."""
+
+    step: Round
+    before: "State | None" = None
+    rules: frozenset[str] = NAMED_RULES
+    """The named tie rules that lead here."""
+    ended: int | None = None
+    """The round in which the run stopped, once it has."""
+    slipped: bool = False
+    """Whether a wrong answer leads here."""
+    said: tuple[tuple[str, Any], ...] = ()
+    """Values that the student's own figures give this round's quantities."""
+    groups: Groups | None = None
+    """The student's clusters, if they drop or repeat a point, which labels cannot express."""
+
+    @property
+    def history(self) -> Iterator["State"]:
+        """The earlier states, latest first."""
+        state = self.before
+        while state is not None:
+            yield state
+            state = state.before
+
+
+States = tuple[State, ...]
+
+
+def run_from(problem: Problem, rounds: int, **start: Any) -> tuple[Round, ...]:
+    """At most this many rounds of the loop, from other centres or labels."""
+    posed = replace(problem, rules=replace(problem.rules, max_rounds=rounds), **start)
+    return solve(posed, check="sums").rounds
+
+
+def next_round(problem: Problem, last: Round) -> Round:
+    step = run_from(problem, 1, centres=last.centres, labels=tuple(last.labels))[1]
+    return replace(step, number=last.number + 1)
+
+
+def relabelled(step: Round, last: Round | None, labels: Sequence[int]) -> Round:
+    """This round, had it ended with other labels."""
+    if tuple(labels) == tuple(step.labels):
+        return step
+    there = run_from(step.problem, 0, centres=step.centres, labels=tuple(labels))[0]
+    return replace(step, labels=there.labels, loss=there.loss, W=there.W, moves=_moves(last, there))
+
+
+def recentred(step: Round, last: Round | None, centres: Sequence[Point] | None) -> Round:
+    """This round, had it placed these centres. Its ties are left to `Branches.assigned`."""
+    problem, held, given = step.problem, held_labels(step), centres and tuple(centres)
+    there = run_from(problem, 0, centres=given, labels=None)[0]
+    loss = run_from(problem, 0, centres=given, labels=held)[0].loss if held else None
+    return replace(
+        there, number=step.number, held_loss=loss, moves=_moves(last, there),
+        relabelled=step.relabelled,
+    )  # fmt: skip
+
+
+def _moves(last: Round | None, step: Round) -> tuple[Move, ...]:
+    pairs = enumerate(zip(last.labels, step.labels, strict=True)) if last else ()
+    return tuple(Move(i, old, new) for i, (old, new) in pairs if old != new)
+
+
+def centre_of(problem: Problem, members: Sequence[int]) -> Point | None:
+    """The update's centre of these points, which may repeat; None if they weigh nothing."""
+    alone = cluster(problem, members)
+    best = alone and best_centres(labelled(alone.problem))[0]
+    return problem.points.from_grid(best) if best else None
+
+
+class Branches:
+    """One problem's states. Unless its ties are `fixed`, a tie leads to one state a choice."""
+
+    def __init__(self, problem: Problem, fixed: bool) -> None:
+        self.problem, self.fixed = problem, fixed
+        self.complete = True
+        """False once there were too many choices, and only those of named rules were followed."""
+        self._next: dict[States, States] = {}
+        self._after: dict[State, States] = {}
+        self._steps: dict[object, Round] = {}
+        self.start = tuple(self.assigned(State(run_from(problem, 0)[0])))
+
+    def at(self, states: States, number: int | None) -> States:
+        """These states carried on to a round, or with None to their ends."""
+        while not all(state.ended is not None or state.step.number == number for state in states):
+            states = self._advance(states)
+        if number is not None:  # A branch that has ended stays as it is.
+            states = tuple(s for s in states if s.step.number == number or not s.step.moves)
+        return states
+
+    def _advance(self, states: States) -> States:
+        if states not in self._next:
+            self._next[states] = self.merged(new for s in states for new in self.after(s))
+        return self._next[states]
+
+    def after(self, state: State) -> States:
+        """The states one round on; an ended state is its own successor."""
+        if state not in self._after:
+            self._after[state] = (
+                (state,) if state.ended is not None else (*self._successors(state),)
+            )
+        return self._after[state]
+
+    def _successors(self, state: State) -> Iterator[State]:
+        last = state.step
+        key = last.number, last.grid_centres, tuple(last.labels)
+        try:
+            step = self._steps[key] = self._steps.get(key) or next_round(self.problem, last)
+        except InvalidInput:
+            if state.slipped:  # The student's own start leaves a cluster with no centre.
+                return
+            raise
+        following = State(step, state, state.rules, slipped=state.slipped)
+        if state.groups is None:
+            yield from self.assigned(following)
+        for centres in self._other_centres(state, step):
+            yield from self.assigned(replace(following, step=recentred(step, last, centres)))
+
+    def _other_centres(self, state: State, step: Round) -> Iterator[tuple[Point, ...]]:
+        """The centres of the student's own groups, or those of each other choice of medoids."""
+        problem, rules, usual = self.problem, self.problem.rules, step.centres or ()
+        if state.groups is not None:
+            yield tuple(
+                centre_of(problem, g) or c for g, c in zip(state.groups, usual, strict=True)
+            )
+        elif not self.fixed and rules.update == "medoid" and rules.round_centres is None:
+            parts = (cluster(problem, group) for group in held_groups(step) or ())
+            choices = [
+                dict.fromkeys([centre, *((part and part.medoids.centres) or ())])
+                for centre, part in zip(usual, parts, strict=True)
+            ]
+            if prod(map(len, choices)) > MAX_BRANCHES:
+                self.complete = False
+            else:
+                yield from (centres for centres in product(*choices) if centres != usual)
+
+    def assigned(self, state: State) -> Iterator[State]:
+        """The state with each allowed choice for its tied points."""
+        step = state.step
+        held = held_labels(step) if step.ties else None
+        named: dict[tuple[int, ...], set[str]] = {}
+        for name in [self.problem.rules.tie_name] if self.fixed else TIES:
+            choice = tuple(
+                TIES[name](nearest, held[i] if held else None) for i, nearest in step.ties
+            )
+            named.setdefault(choice, set()).add(name)
+        if not self.fixed and prod(len(tie.nearest) for tie in step.ties) > MAX_BRANCHES:
+            self.complete = False
+        elif not self.fixed:
+            for choice in product(*(tie.nearest for tie in step.ties)):
+                named.setdefault(choice, set())
+        for choice, names in named.items():
+            labels = list(step.labels)
+            for tie, label in zip(step.ties, choice, strict=True):
+                labels[tie.point] = label
+            yield self.labelled(replace(state, rules=state.rules & names), labels)
+
+    def labelled(self, state: State, labels: Sequence[int]) -> State:
+        """The state with these labels, and ended if the run stops at them."""
+        last = state.before and state.before.step
+        step = relabelled(state.step, last, labels)
+        stops = step.number == self.problem.rules.max_rounds or (last and _stops(last, step))
+        return replace(state, step=step, ended=step.number if stops else None)
+
+    def merged(self, states: Iterable[State]) -> States:
+        """Without repeats, and without the branches that have come round in a cycle."""
+        kept: dict[object, State] = {}
+        for state in states:
+            if state.ended is None and any(same_place(state, old) for old in state.history):
+                continue
+            twin = kept.setdefault(key := identity(state), state)
+            if not state.rules <= twin.rules:
+                kept[key] = replace(twin, rules=twin.rules | state.rules)
+        if len(kept) > MAX_BRANCHES:
+            self.complete = False
+            return tuple(state for state in kept.values() if state.rules)[:MAX_BRANCHES]
+        return tuple(kept.values())
+
+
+def same_place(one: State, other: State) -> bool:
+    return (one.step.grid_centres, one.step.labels) == (other.step.grid_centres, other.step.labels)
+
+
+def identity(state: State) -> object:
+    """States with the same identity give the same answers, now and later."""
+    step = state.step
+    place = step.grid_centres, tuple(step.labels), tuple(step.moves)
+    return step.number, place, state.ended, state.slipped, state.said, state.groups

@@ -1,0 +1,181 @@
+"""An exercise file: a problem file with questions, and perhaps a problem for each student."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exactlloyd.answers.precision import Precision
+from exactlloyd.answers.quantities import pose_loosely
+from exactlloyd.core.errors import InvalidInput, quoted, whole_number
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rationals import exact_text, rational
+from exactlloyd.core.rules import MAX_DECIMALS
+from exactlloyd.files.problems import (
+    START_KEYS,
+    check_key,
+    parse_document,
+    problem_keywords,
+)
+from exactlloyd.files.text import FilePath, place_of, read_text
+from exactlloyd.marking.mistakes import MISTAKES
+from exactlloyd.marking.questions import Policy, Question, Target
+
+MAX_MARKS = 1_000_000
+
+_OWN_KEYS = ("title", "question", "marking", "student")
+_POLICY_KEYS = ("decimals", "exact", "credit")
+_QUESTION_KEYS = ("column", "asks", "marks", "occurrence", "part", *_POLICY_KEYS)
+
+
+class Setting(NamedTuple):
+    """One problem of an exercise."""
+
+    problem: Problem
+    ties_fixed: bool
+    """Whether the file states the tie rule."""
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    title: str
+    questions: tuple[Question, ...]
+    common: Setting | None
+    """None if each student has a problem of their own."""
+    own: Mapping[str, Setting]
+    """By `student_key`."""
+
+    @property
+    def out_of(self) -> Fraction:
+        return sum((question.marks for question in self.questions), Fraction(0))
+
+
+def student_key(student: str) -> str:
+    """Ids are the same in any letter case."""
+    return student.strip().casefold()
+
+
+def read_exercise(path: FilePath) -> Exercise:
+    return parse_exercise(read_text(path).text, place_of(path))
+
+
+def parse_exercise(text: str, place: str = "the exercise") -> Exercise:
+    """An exercise from TOML or JSON. docs/marking.md describes the keys."""
+    document = checked_table(parse_document(text, place), None, place)
+    shared = {key: value for key, value in document.items() if key not in _OWN_KEYS}
+    where = f"{place}, marking"
+    policy = _policy(checked_table(document.get("marking", {}), _POLICY_KEYS, where), where)
+    questions = [
+        _question(table, policy, where)
+        for where, table in tables_in(document, "question", _QUESTION_KEYS, place)
+    ]
+    if not questions:
+        raise InvalidInput(f"{place} has no questions; add a [[question]] with column and asks")
+    students = document.get("student", {})
+    if not isinstance(students, dict):
+        raise InvalidInput(f'{place}: give each student a table headed like [student."s001"]')
+    own: dict[str, Setting] = {}
+    for student, table in students.items():
+        where = f"{place}, student {quoted(student)}"
+        if student_key(student) in own:
+            raise InvalidInput(f"{where} is there twice; keep one")
+        given = checked_table(table, None, where)
+        replaced = START_KEYS if given.keys() & {"centres", "labels"} else ()
+        kept = {key: value for key, value in shared.items() if key not in replaced}
+        own[student_key(student)] = _setting(kept | given, where)
+    common = None if own else _setting(shared, place)
+    return Exercise(str(document.get("title", "")), _named(questions), common, own)
+
+
+def _setting(table: dict[str, Any], place: str) -> Setting:
+    keywords = problem_keywords(table, place, _OWN_KEYS)
+    if stray := keywords.keys() & _OWN_KEYS:
+        raise InvalidInput(f"{place}: {min(stray)} is the same for all; move it to the top")
+    with placed(place):
+        problem = pose_loosely(**keywords)
+    if problem.rules.empty == "random":
+        raise InvalidInput(f"{place}: students cannot repeat a random draw; use another empty rule")
+    return Setting(problem, "tie" in keywords, place)
+
+
+def _question(table: dict[str, Any], usual: Policy, place: str) -> Question:
+    column, asks = (str(table.get(key, "")).strip() for key in ("column", "asks"))
+    if not column or not asks:
+        raise InvalidInput(f'{place} is incomplete; write it like column = "Q1", asks = "centres"')
+    with placed(place):
+        target = Target.of(asks)
+    marks = number_within(table.get("marks", 1), f"{place}, marks", MAX_MARKS)
+    occurrence, part = (
+        whole_number(f"{place}, {key}", table[key], 1) if key in table else None
+        for key in ("occurrence", "part")
+    )
+    policy = _policy(table, place, usual)
+    return Question(column, column, asks, target, marks, policy, occurrence, part)
+
+
+def _named(questions: list[Question]) -> tuple[Question, ...]:
+    counts, seen = Counter(question.column for question in questions), Counter[str]()
+    named = []
+    for question in questions:
+        seen[column := question.column] += 1
+        name = column if counts[column] == 1 else f"{column} ({seen[column]})"
+        named.append(replace(question, name=name))
+    return tuple(named)
+
+
+def _policy(table: dict[str, Any], place: str, usual: Policy | None = None) -> Policy:
+    usual = usual or Policy()
+    decimals = table.get("decimals", usual.precision.decimals)
+    decimals = whole_number(f"{place}, decimals", decimals, 1, MAX_DECIMALS)
+    exact = table.get("exact", usual.precision.exact_only)
+    if not isinstance(exact, bool):
+        raise InvalidInput(f"{place}, exact: {quoted(exact)} will not do; write true or false")
+    known = ("rounded", "imprecise", "follow-through", *MISTAKES)
+    credit = {
+        key: number_within(share, f"{place}, credit for {key}", 1)
+        for key, share in checked_table(table.get("credit", {}), known, f"{place}, credit").items()
+    }
+    return Policy(Precision(decimals, exact), {**usual.credit, **credit})
+
+
+def checked_table(table: Any, known: Collection[str] | None, place: str) -> dict[str, Any]:
+    """A table with its keys in lower case, all of them `known` if that is given."""
+    if not isinstance(table, dict):
+        raise InvalidInput(f"{place}: {quoted(table)} is not a table; give keys and their values")
+    lowered = {key.strip().lower().replace("center", "centre"): v for key, v in table.items()}
+    if len(lowered) < len(table):
+        raise InvalidInput(f"{place} has one key in two spellings; keep one")
+    for key in lowered if known else ():
+        check_key(key, known or (), place)
+    return lowered
+
+
+def tables_in(
+    document: dict[str, Any], key: str, known: Collection[str], place: str
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each [[key]] table, and its place for messages."""
+    tables = document.get(key, [])
+    if not isinstance(tables, list):
+        raise InvalidInput(f"{place}: {key} is not a list of tables; head each with [[{key}]]")
+    for number, table in enumerate(tables, 1):
+        where = f"{place}, {key} {number}"
+        yield where, checked_table(table, known, where)
+
+
+def number_within(value: object, place: str, most: Fraction | int) -> Fraction:
+    number = rational(value, place)
+    if not 0 <= number <= most:
+        raise InvalidInput(f"{place}: {value} is out of range; use 0 to {exact_text(most)}")
+    return number
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a place before the message of any bad input."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise InvalidInput(f"{place}: {error}") from None

@@ -1,0 +1,120 @@
+"""What each student is told: the reason for every lost mark."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+
+from exactlloyd.core.problem import Problem
+from exactlloyd.marking.exercises import Exercise
+from exactlloyd.marking.gradebook import marks_text
+from exactlloyd.marking.grading import Marked, Student
+from exactlloyd.marking.spots import Value
+from exactlloyd.render.document import Block, Code, Document, Heading, Paragraph, Text
+from exactlloyd.render.numbers import Numbers
+from exactlloyd.render.text import plain
+from exactlloyd.render.voice import Voice
+
+MAX_ECHO = 300
+
+_SAFE_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[a-z0-9][a-z0-9@._-]{0,79}")
+_NUMBERS = Numbers()
+
+
+def file_stem(student: str) -> str:
+    """A name that is safe on every system, and differs for different students.
+
+    >>> file_stem("S001@example.org"), file_stem("../s001")
+    ('s001@example.org', 's001+...')
+    """
+    key = student.casefold()
+    if _SAFE_NAME.fullmatch(key):
+        return key
+    kept = re.sub(r"[^a-z0-9]+", "-", key).strip("-")[:40] or "student"
+    return f"{kept}+{sha256(key.encode()).hexdigest()[:12]}"
+
+
+def echoed(text: str) -> Code:
+    return Code(text if len(text) <= MAX_ECHO else text[:MAX_ECHO] + "…")
+
+
+def diagnosis_sentence(answer: Marked, problem: Problem | None, say: Voice) -> Text:
+    """Empty if there is no diagnosis."""
+    verdict = answer.verdict
+    if verdict.diagnosis is None:
+        return ""
+    points = [_point(problem, i) for i in verdict.points] if problem else []
+    decimals = answer.question.policy.precision.decimals
+    return say(verdict.diagnosis, points=say.listed(points), count=len(points), decimals=decimals)
+
+
+def _point(problem: Problem, i: int) -> str:
+    return f"{problem.name(i)} = {_NUMBERS.point(problem.points[i]).text}"
+
+
+def value_text(problem: Problem, right: Value) -> str:
+    """A right answer as a student could type it."""
+    kind, value = right
+
+    def each(inner: str, separator: str = ", ") -> str:
+        return separator.join(value_text(problem, Value(inner, item)) for item in value)
+
+    match kind:
+        case "number" | "count":
+            return " ≈ ".join(dict.fromkeys(form.text for form in _NUMBERS.result(value)))
+        case "point":
+            return _NUMBERS.point(value).text
+        case "label":
+            return str(value + 1)
+        case "member":
+            by_value = problem.names is None and problem.points.d == 1
+            return _NUMBERS.point(problem.points[value]).text if by_value else problem.name(value)
+        case "numbers" | "set" | "interval":
+            listed = ", ".join(_NUMBERS.number(x).text for x in value)
+            return {"set": f"{{{listed}}}", "interval": f"[{listed}]"}.get(kind, listed)
+        case "members":
+            return f"{{{each('member')}}}"
+        case "order":
+            return ", ".join(map(problem.name, value))
+        case "table":
+            return each("numbers", "; ")
+    return each({"labels": "label", "partition": "members"}.get(kind, "point"))
+
+
+def feedback(student: Student, exercise: Exercise, say: Voice) -> Document:
+    most = marks_text(exercise.out_of)
+    key = "total.open" if student.pending else "total"
+    opening = [say(key, marks=marks_text(student.total), most=most)]
+    if student.ruling:
+        opening.append(student.ruling.comment)
+    elif student.hold:
+        opening.append(say(student.hold))
+    if student.first_wrong:
+        opening.append(say("first", name=student.first_wrong.question.name))
+    if rules := student.tie_rules:
+        named = say.listed(say(f"tie.{rule}") for rule in rules)
+        opening.append(say("ties", rules=named, count=len(rules)))
+    blocks: list[Block] = [Paragraph(exercise.title)] if exercise.title else []
+    blocks.append(Paragraph(say.sentences(*opening)))
+    for answer in student.answers:
+        blocks += _about(answer, student, say)
+    return Document(plain(say("feedback", id=student.id)), blocks, say.language)
+
+
+def _about(answer: Marked, student: Student, say: Voice) -> Sequence[Block]:
+    question, verdict, ruling = answer.question, answer.verdict, answer.ruling
+    marks, most = marks_text(answer.marks), marks_text(question.marks)
+    key = "question.open" if answer.pending else "question"
+    sentences = [say("typed", typed=echoed(answer.typed))] if answer.typed else []
+    if ruling is not None and ruling.marks is not None:
+        sentences.append(say("ruled"))
+    else:
+        if verdict.status == "wrong" and verdict.read_as not in ("", answer.typed):
+            sentences.append(say("read", reading=echoed(verdict.read_as)))
+        sentences += [say(verdict.status), diagnosis_sentence(answer, student.problem, say)]
+    shown = answer.marks < question.marks or verdict.status == "follow-through"
+    if shown and not answer.pending and verdict.right and student.problem:
+        sentences.append(say("right", value=value_text(student.problem, verdict.right)))
+    return [
+        Heading(say(key, name=question.name, marks=marks, most=most)),
+        Paragraph(say.sentences(*sentences, ruling.comment if ruling else "")),
+    ]

@@ -1,0 +1,169 @@
+"""Follow-through: the states that a student is in, if their answer is taken at its word."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, TypeVar
+
+from exactlloyd.answers.quantity_values import Groups, total_weight
+from exactlloyd.core.distances import distance_between
+from exactlloyd.core.points import Point
+from exactlloyd.core.roots import Exact, exact_sum
+from exactlloyd.marking.branches import NAMED_RULES, Branches, State, centre_of, recentred
+from exactlloyd.marking.questions import Target
+from exactlloyd.marking.typed import Typed
+
+Item = TypeVar("Item")
+
+POSITIONS = ("centres", "labels", "groups")
+"""The names whose answers say where the student stands."""
+
+_TABLES = {
+    "squared_distances": "sqeuclidean",
+    "euclidean_distances": "euclidean",
+    "manhattan_distances": "manhattan",
+}
+
+
+def adopted(branches: Branches, state: State, target: Target, typed: Typed) -> Iterator[State]:
+    """The state with the typed value in place of its own. None if the value has no such use."""
+    for new in _adopted(branches, state, target, typed):
+        if target.round is None:
+            yield replace(new, ended=state.ended)
+            continue
+        yield new
+        if new.slipped and new.ended not in (None, branches.problem.rules.max_rounds):
+            yield replace(new, ended=None)  # The student may also go on, and so repair it.
+
+
+def _adopted(branches: Branches, state: State, target: Target, typed: Typed) -> Iterator[State]:
+    name, value = target.name, typed.reading.value
+    if value is None or len(target.steps) > 1 + len(target.indices):
+        return
+    if name == "centres":
+        if centres := _centres(state, target.indices, value):
+            yield from _with_centres(branches, state, centres, final=target.round is None)
+    elif name in POSITIONS:
+        if groups := typed_groups(state, target, typed):
+            yield from _with_groups(branches, state, groups, final=target.round is None)
+    elif state.slipped and not target.indices:
+        yield from _with_working(branches, state, name, value)
+
+
+def _with_centres(
+    branches: Branches, state: State, centres: Sequence[Point], final: bool
+) -> Iterator[State]:
+    last = state.before
+    step = recentred(state.step, last and last.step, centres)
+    moved = replace(state, step=step, rules=last.rules if last else NAMED_RULES, said=())
+    yield from branches.assigned(moved)
+    if final:
+        yield branches.labelled(moved, state.step.labels)
+
+
+def _with_groups(branches: Branches, state: State, groups: Groups, final: bool) -> Iterator[State]:
+    problem, step = branches.problem, state.step
+    given = {i: j for j, group in reversed(list(enumerate(groups))) for i in group}
+    labels = [given.get(i, label) for i, label in enumerate(step.labels)]
+    is_partition = len(given) == sum(map(len, groups)) == len(labels)
+    new = replace(state, said=(), groups=None if is_partition else groups)
+    yield branches.labelled(new, labels)
+    if final and not step.moves:  # At a fixed point, the centres are those of the last labels.
+        old = zip(groups, step.centres or (), strict=True)
+        centres = [centre_of(problem, group) or centre for group, centre in old]
+        last = state.before and state.before.step
+        yield branches.labelled(replace(new, step=recentred(step, last, centres)), labels)
+
+
+def _with_working(branches: Branches, state: State, name: str, value: Any) -> Iterator[State]:
+    """A wrong table leads to its own labels, and wrong terms to their own sum."""
+    problem, step = branches.problem, state.step
+    held, plain = name.startswith("held_"), name.removeprefix("held_")
+    if name in (*_TABLES, "distances") and [len(r) for r in value] == [problem.k] * len(
+        step.labels
+    ):
+        rows = zip(value, step.labels, strict=True)
+        labels = [z if row[z] == min(row) else row.index(min(row)) for row, z in rows]
+        state = branches.labelled(state, labels)
+        # "distances" may have been typed squared or not, unless they are Manhattan.
+        if _TABLES.get(name, "manhattan") == problem.rules.loss == problem.rules.distance:
+            terms = (problem.weight(i) * min(row) for i, row in enumerate(value))
+            state = _saying(state, "loss", exact_sum(terms))
+        yield state
+    elif plain in ("loss", "terms", "cluster_losses"):
+        total = value if plain == "loss" else exact_sum(value)
+        both = step.number and not step.moves  # J is F when nothing moves.
+        for loss in ("held_loss", "loss") if both else ("held_loss" if held else "loss",):
+            state = _saying(state, loss, total)
+        yield state
+
+
+def _saying(state: State, name: str, loss: Exact) -> State:
+    values = {name: loss, f"{name}_per_point": loss / total_weight(state.step.problem)}
+    return replace(state, said=tuple((dict(state.said) | values).items()))
+
+
+def _centres(state: State, indices: tuple[int, ...], value: Any) -> list[Point] | None:
+    """The round's centres with the typed ones in place, if they are rational and of its shape."""
+    old = state.step.centres or ()
+    centres = list(old if indices else value)
+    if len(indices) == 2:
+        coordinates = list(old[indices[0]])
+        coordinates[indices[1]] = value
+        value = tuple(coordinates)
+    if indices:
+        centres[indices[0]] = value
+    if [len(centre) for centre in centres] != [len(centre) for centre in old]:
+        return None
+    if not all(isinstance(x, Fraction) for centre in centres for x in centre):
+        return None
+    return centres if indices else _aligned(centres, lambda c, j: distance_between(c, old[j]))
+
+
+def typed_groups(state: State, target: Target, typed: Typed) -> Groups | None:
+    """The round's groups with the typed ones in place."""
+    step, k, indices = state.step, state.step.problem.k, target.indices
+    if target.name == "labels" and indices:
+        label, i = typed.reading.value, indices[0] % len(step.labels)
+        if label not in range(1, k + 1):
+            return None
+        others = ([m for m in group if m != i] for group in step.groups)
+        return tuple((*group, *[i] * (j + 1 == label)) for j, group in enumerate(others))
+    groups = typed.groups
+    if groups is None or len(indices) > 1:
+        return None
+    if indices:
+        return _one_group(state, indices[0] % k, groups[0])
+    filled = [group for group in groups if group]
+    if len(filled) > k:
+        return None
+    padded = [*filled, *[()] * (k - len(filled))]
+    return tuple(_aligned(padded, lambda group, j: -sum(step.labels[i] == j for i in group)))
+
+
+def _one_group(state: State, j: int, members: tuple[int, ...]) -> Groups:
+    """Cluster j has these members, and the points that it lost go to their next nearest centre."""
+    step = state.step
+    groups = [[i for i in group if i not in members] for group in step.groups]
+    lost, groups[j] = groups[j], list(members)
+    table = step.distances()
+    for i in lost if len(groups) > 1 and step.centres else ():
+        groups[min((c for c in range(len(groups)) if c != j), key=table[i].__getitem__)].append(i)
+    return tuple(map(tuple, groups))
+
+
+def _aligned(items: list[Item], cost: Callable[[Item, int], Any]) -> list[Item]:
+    """The items in the typed order, except for exchanges that bring two closer to their places."""
+    pairs = list(combinations(range(len(items)), 2))
+    while swap := next(
+        (
+            (a, b)
+            for a, b in pairs
+            if cost(items[b], a) + cost(items[a], b) < cost(items[a], a) + cost(items[b], b)
+        ),
+        None,
+    ):
+        a, b = swap
+        items[a], items[b] = items[b], items[a]
+    return items

@@ -1,0 +1,249 @@
+"""Marking one student's answers in the order in which they were worked out.
+
+The student is on one of the `legal` tie branches, which each right answer narrows. A rounded or
+wrong answer adds states of their `own`, from which later answers may follow.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from exactlloyd.answers.judging import Judgement
+from exactlloyd.answers.paths import Step
+from exactlloyd.answers.precision import STATUSES
+from exactlloyd.answers.quantities import is_scope
+from exactlloyd.answers.quantity_values import Subject
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.rules import TIES
+from exactlloyd.marking.branches import NAMED_RULES, Branches, State, States, next_round, relabelled
+from exactlloyd.marking.diagnosis import Diagnoser
+from exactlloyd.marking.exercises import Setting, placed
+from exactlloyd.marking.following import POSITIONS, adopted
+from exactlloyd.marking.questions import Question, Target, follow, too_many_branches
+from exactlloyd.marking.spots import Spot, Value, restated
+from exactlloyd.marking.typed import Roll, Typed
+
+ACCEPTED = ("exact", "rounded", "follow-through")
+FOR_A_PERSON = ("ambiguous", "unreadable")
+
+_RANKS = (*ACCEPTED, *STATUSES[2:])
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: str
+    right: Value | None = None
+    """The right answer, on the tie branch that the student was following."""
+    diagnosis: str | None = None
+    points: tuple[int, ...] = ()
+    """The points that the diagnosis is about."""
+    read_as: str = ""
+    reason: str = ""
+    """Why it is ambiguous or unreadable."""
+
+
+class Position(NamedTuple):
+    legal: States
+    own: States = ()
+    rules: frozenset[str] = NAMED_RULES
+    """The named tie rules that fit the last accepted answer."""
+    closed: frozenset[tuple[object, int]] = frozenset()
+    """The tie branches of other methods, such as PAM, that earlier answers rule out."""
+
+
+class Marker:
+    """Marks answers to one problem. Students who typed the same share the work."""
+
+    def __init__(self, setting: Setting, questions: Sequence[Question]) -> None:
+        self.problem = setting.problem
+        self.branches = Branches(self.problem, setting.ties_fixed)
+        self.order = sorted(questions, key=lambda question: question.target.stage)
+        self._roll, self._diagnoser = Roll(self.problem), Diagnoser()
+        self._subject = Subject(self.problem)
+        self._marked, self._typed = cache(self._marked), cache(self._typed)  # type: ignore[method-assign]
+        self._accepted, self._heads = cache(self._accepted), cache(self._heads)  # type: ignore[method-assign]
+        self.right: dict[Question, Value] = {}
+        for question in questions:
+            with placed(f"{setting.place}, {question.name} asks for {question.asks}"):
+                self.right[question] = self._right(question.target)
+
+    def spot(self, target: Target) -> Spot:
+        """Where a quantity is under the problem's own rules, as `mistaken_values` takes it."""
+        if not target.in_run:
+            return Spot(self.branches, target, None)
+        states = self.branches.at(self.branches.start, target.round)
+        if not self.branches.complete:
+            raise too_many_branches()
+        if not states and target.round is None:
+            raise InvalidInput("the run is a cycle, so it has no end; name one of its rounds")
+        if max((state.step.number for state in states), default=-1) < (target.round or 0):
+            raise InvalidInput("the run stops before that round; ask for an earlier one")
+        usual = (state for state in states if self.problem.rules.tie_name in state.rules)
+        return Spot(self.branches, target, next(usual, states[0]))
+
+    def _right(self, target: Target) -> Value:
+        if target.in_run:
+            value = self.spot(target).values()[0]
+        else:
+            value = Value(*follow(*self._heads(target.steps[0])[0], target.steps[1:], True)[0])
+        if is_scope(value.kind):
+            raise InvalidInput("this is not yet a value; go on, as in rounds[1].loss")
+        return value
+
+    def mark(
+        self, texts: Mapping[Question, str]
+    ) -> tuple[dict[Question, Verdict], tuple[str, ...]]:
+        """A verdict for each question, and the tie rules that fit, if the answers narrow them.
+
+        A question with no text is blank. Ties broken by no named rule give ("mixed",).
+        """
+        verdicts, position = self._walk(self.order, texts)
+        ends = [q for q in self.order if q.target.round is None and q.target.name in POSITIONS]
+        if len({q.target.name == "centres" for q in ends if verdicts[q].status == "wrong"}) == 2:
+            # The last centres and labels each follow from the other, so try both ways round.
+            places = iter(reversed(ends))
+            other = self._walk([next(places) if q in ends else q for q in self.order], texts)
+            if _accepted_count(other[0]) > _accepted_count(verdicts):
+                verdicts, position = other
+        if self.branches.fixed or position.rules == NAMED_RULES:
+            return verdicts, ()
+        return verdicts, tuple(name for name in TIES if name in position.rules) or ("mixed",)
+
+    def _walk(
+        self, order: Iterable[Question], texts: Mapping[Question, str]
+    ) -> tuple[dict[Question, Verdict], Position]:
+        verdicts, position = {}, Position(self.branches.start)
+        for question in order:
+            verdicts[question], position = self._marked(question, texts.get(question, ""), position)
+        return verdicts, position
+
+    def _marked(self, question: Question, text: str, at: Position) -> tuple[Verdict, Position]:
+        target = question.target
+        if not target.in_run:
+            return self._marked_aside(question, text, at)
+        legal, own = (self.branches.at(states, target.round) for states in (at.legal, at.own))
+        at = at._replace(legal=legal, own=own)
+        rights = (value for state in legal for value in self._accepted(target, state))
+        right = next(rights, self.right[question])
+        if not text:
+            return Verdict("blank", right), at
+        typed = self._typed(question, text)
+        judged = {s: _best(typed, self._accepted(target, s), question) for s in (*legal, *own)}
+        statuses = {s: _status(judged[s].status, s, s in legal) for s in judged}
+        status = min(statuses.values(), key=_RANKS.index, default=typed.reading.status)
+        fitting = ACCEPTED if status in ACCEPTED else ("imprecise",)
+        matched = tuple(state for state in judged if statuses[state] in fitting)
+        shown = next((judged[s] for s in judged if statuses[s] == status), typed.reading)
+        verdict = _verdict(question, status, right, shown)
+        if status in FOR_A_PERSON:
+            return verdict, at
+        if matched:
+            return verdict, self._narrowed(at, question, matched, status, typed, judged)
+        spots = [Spot(self.branches, target, state) for state in (*own, *legal)]
+        found = self._diagnoser.diagnose(typed, spots)
+        verdict = replace(verdict, diagnosis=found.code, points=found.points)
+        slips = [replace(state, slipped=True) for state in found.states or (*own, *legal)]
+        if not found.states:
+            slips = [new for s in slips for new in adopted(self.branches, s, target, typed)]
+        kept = () if slips and target.name in POSITIONS else own
+        return verdict, at._replace(own=self.branches.merged((*slips, *kept)))
+
+    def _narrowed(
+        self,
+        at: Position,
+        question: Question,
+        matched: States,
+        status: str,
+        typed: Typed,
+        judged: Mapping[State, Judgement],
+    ) -> Position:
+        """The position after an answer that fits the `matched` states."""
+        target = question.target
+        labels = [] if target.name in POSITIONS else [state.step.labels for state in matched]
+        own = [state for state in at.own if state in matched or state.step.labels in labels]
+        for state in matched:
+            if judged[state].status != "exact":
+                base = replace(state, slipped=True) if status == "imprecise" else state
+                own += adopted(self.branches, base, target, typed)
+        legal = tuple(state for state in at.legal if state in matched)
+        ways = (state for state in matched if state.slipped or state in legal or not legal)
+        rules = frozenset[str]().union(*(state.rules for state in ways))
+        return Position(legal or at.legal, self.branches.merged(own), rules, at.closed)
+
+    def _marked_aside(
+        self, question: Question, text: str, at: Position
+    ) -> tuple[Verdict, Position]:
+        """An answer about something other than the run, such as a median or the optimum."""
+        head, rest = question.target.steps[0], question.target.steps[1:]
+        options: dict[tuple[object, int], list[Value]] = {}
+        for number, (kind, start) in enumerate(self._heads(head)):
+            with suppress(InvalidInput):  # Another branch may be shorter.
+                if (head, number) not in at.closed:
+                    found = follow(kind, start, rest, self.branches.fixed)
+                    options[head, number] = restated(question.target, [Value(*v) for v in found])
+        right = next((values[0] for values in options.values()), self.right[question])
+        if not text:
+            return Verdict("blank", right), at
+        typed = self._typed(question, text)
+        judged = {key: _best(typed, values, question) for key, values in options.items()}
+        best = min(judged.values(), key=_rank, default=typed.reading)
+        if best.accepted:
+            closed = {key for key, judgement in judged.items() if not judgement.accepted}
+            at = at._replace(closed=at.closed | closed)
+        elif question.target.name == "optimum":
+            best = min(best, _best(typed, self._other_optima(question, typed), question), key=_rank)
+        verdict = _verdict(question, best.status, right, best)
+        if best.status == "wrong":
+            found = self._diagnoser.diagnose(typed, [Spot(self.branches, question.target, None)])
+            verdict = replace(verdict, diagnosis=found.code)
+        return verdict, at
+
+    def _other_optima(self, question: Question, typed: Typed) -> list[Value]:
+        """The clustering that the answer describes, if its loss is the least too."""
+        best, inner = self._heads(question.target.steps[0])[0][1], question.target.steps[1:]
+        branches, target = Branches(best.problem, fixed=False), Target(inner, True, 0)
+        steps = []
+        for state in adopted(branches, State(best), target, typed):
+            updated = next_round(best.problem, state.step)
+            steps += [state.step, relabelled(updated, None, state.step.labels)] * (not state.groups)
+        return [Spot(branches, target, State(s)).values()[0] for s in steps if s.loss == best.loss]
+
+    def _heads(self, head: Step) -> list[tuple[str, Any]]:
+        return follow("problem", self._subject, (head,), self.branches.fixed)
+
+    def _typed(self, question: Question, text: str) -> Typed:
+        return Typed(text, self.right[question], self._roll)
+
+    def _accepted(self, target: Target, state: State) -> list[Value]:
+        try:
+            return Spot(self.branches, target, state).accepted()
+        except InvalidInput:  # Such as the mean of a cluster that is empty on this branch.
+            return []
+
+
+def _rank(judgement: Judgement) -> int:
+    return STATUSES.index(judgement.status)
+
+
+def _best(typed: Typed, values: Sequence[Value], question: Question) -> Judgement:
+    judgements = (typed.judge(value, question.policy.precision) for value in values)
+    return min(judgements, key=_rank, default=replace(typed.reading, status="wrong"))
+
+
+def _status(status: str, state: State, is_legal: bool) -> str:
+    if is_legal or status not in ACCEPTED:
+        return status
+    return "follow-through" if state.slipped else "rounded"
+
+
+def _verdict(question: Question, status: str, right: Value, judgement: Judgement) -> Verdict:
+    diagnosis = None
+    if status == "imprecise":
+        diagnosis = "not-exact" if question.policy.precision.exact_only else "too-few-digits"
+    return Verdict(status, right, diagnosis, (), judgement.read_as, judgement.reason)
+
+
+def _accepted_count(verdicts: Mapping[Question, Verdict]) -> int:
+    return sum(verdict.status in ACCEPTED for verdict in verdicts.values())

@@ -1,0 +1,344 @@
+"""The common mistakes: a code, a sentence in each language, and the values that each produces.
+
+A misconception is another rule set, run through the same loop: once for the last step alone, and
+once from the start.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from exactlloyd.answers.paths import Name
+from exactlloyd.answers.quantities import names_in
+from exactlloyd.answers.quantity_values import (
+    data,
+    groups_of,
+    held_groups,
+    held_labels,
+    loss_terms,
+    total_weight,
+)  # fmt: skip
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.points import Point
+from exactlloyd.engine.loop import solve
+from exactlloyd.engine.records import Round, Run
+from exactlloyd.marking.branches import (
+    Branches,
+    State,
+    centre_of,
+    next_round,
+    recentred,
+    relabelled,
+)  # fmt: skip
+from exactlloyd.marking.questions import COUNTS, Target
+from exactlloyd.marking.spots import Spot, Value
+from exactlloyd.study.seeds import next_seed_chances
+
+MAX_SLIP_POINTS = 200
+"""Slips with a single point are tried only up to this many points."""
+
+
+class Outcome(NamedTuple):
+    value: Value
+    points: tuple[int, ...] = ()
+    """The points that the mistake is about."""
+    state: State | None = None
+    """The tie branch that it leads to."""
+
+
+class Mistake(NamedTuple):
+    outcomes: Callable[[Spot], Iterator[Outcome]]
+    sentence: tuple[str, str]
+
+
+def mistaken_values(spot: Spot) -> Iterator[tuple[str, Outcome]]:
+    """Each mistake's code with each value that it gives here, the likelier mistakes first.
+
+    A value may be the right one: that mistake would then go unnoticed.
+    """
+    for code, mistake in MISTAKES.items():
+        with suppress(InvalidInput):  # It has no such value, as a start has no J.
+            yield from ((code, outcome) for outcome in mistake.outcomes(spot))
+
+
+def _at(spot: Spot, step: Round) -> Outcome:
+    return Outcome(replace(spot, state=State(step)).values()[0])
+
+
+def _renamed(*tables: Mapping[str, str]) -> Callable[[Spot], Iterator[Outcome]]:
+    def outcomes(spot: Spot) -> Iterator[Outcome]:
+        for target in filter(None, map(spot.target.renamed, tables)):
+            yield Outcome(replace(spot, target=target).values()[0])
+
+    return outcomes
+
+
+@lru_cache(maxsize=64)
+def _untied(branches: Branches) -> Branches:
+    return Branches(branches.problem, fixed=False) if branches.fixed else branches
+
+
+@lru_cache(maxsize=256)
+def _run_under(branches: Branches, changes: tuple[tuple[str, Any], ...]) -> Run:
+    problem = branches.problem
+    return solve(replace(problem, rules=replace(problem.rules, **dict(changes))), check="sums")
+
+
+def _other_branch(spot: Spot, fixed: bool) -> Iterator[Outcome]:
+    if spot.state is not None and spot.branches.fixed == fixed:
+        free = _untied(spot.branches)
+        states = free.at(free.start, spot.target.round)
+        for state in states if len(states) > 1 else ():
+            for value in replace(spot, state=state).accepted():
+                yield Outcome(value, state=state)
+
+
+def _under(spot: Spot, **changes: Any) -> Iterator[Outcome]:
+    """The quantity under other rules."""
+    state, target = spot.state, spot.target
+    problem = replace(spot.problem, rules=replace(spot.problem.rules, **changes))
+    if problem.rules == spot.problem.rules:
+        return
+    if state is None:
+        if not names_in("problem")[target.name].searches:
+            yield Outcome(replace(spot, branches=Branches(problem, fixed=True)).values()[0])
+        return
+    step, last = replace(state.step, problem=problem), state.before and state.before.step
+    if target.name not in COUNTS:
+        if changes.keys() <= {"distance", "loss"} and step.centres:
+            measured = recentred(step, last, step.centres)
+            yield _at(spot, relabelled(measured, last, step.labels))
+            yield _at(spot, measured)
+        elif last is not None:
+            yield _at(spot, next_round(problem, last))
+    if target.round != 0 and not state.slipped:
+        run = _run_under(spot.branches, tuple(changes.items()))
+        if run.outcome != "cycle":
+            number = run.round_count if target.round is None else min(target.round, run.round_count)
+            yield _at(spot, run.rounds[number])
+
+
+def _names(target: Target) -> set[str]:
+    return {step.name for step in target.steps if isinstance(step, Name)}
+
+
+def _not_squared(spot: Spot) -> Iterator[Outcome]:
+    problem, names = spot.problem, _names(spot.target)
+    tables = {"squared_distances": "euclidean_distances", "squared_loss": "euclidean_loss"}
+    yield from _renamed(tables)(spot)
+    if spot.target.steps == (Name("seed_chances"),):
+        centres = spot.state.step.centres if spot.state else problem.centres
+        chances = next_seed_chances(**data(problem), centres=centres, distance="euclidean")
+        yield Outcome(Value("numbers", chances))
+    if problem.rules.loss == "sqeuclidean" and names & {*_HELD, *_HELD.values()}:
+        yield from _under(spot, loss="euclidean")
+
+
+def _needlessly_squared(spot: Spot) -> Iterator[Outcome]:
+    tables = {"euclidean_distances": "squared_distances", "euclidean_loss": "squared_loss"}
+    yield from _renamed(tables)(spot)
+    if _names(spot.target) & {*_HELD, *_HELD.values()}:
+        yield from _under(spot, loss="sqeuclidean")
+
+
+def _divided(spot: Spot) -> Iterator[Outcome]:
+    if spot.target.path.endswith(("loss", "W")):
+        yield Outcome(Value("number", spot.values()[0].value / total_weight(spot.problem)))
+
+
+def _wrong_metric(spot: Spot) -> Iterator[Outcome]:
+    to_manhattan = dict.fromkeys(
+        ("squared_distances", "euclidean_distances"), "manhattan_distances"
+    )
+    yield from _renamed(
+        to_manhattan | dict.fromkeys(("squared_loss", "euclidean_loss"), "manhattan_loss"),
+        {"manhattan_distances": "euclidean_distances", "manhattan_loss": "euclidean_loss"},
+        {"manhattan_distances": "squared_distances", "manhattan_loss": "squared_loss"},
+    )(spot)
+    if spot.problem.points.d > 1:
+        is_manhattan = spot.problem.rules.distance == "manhattan"
+        for metric in ("sqeuclidean", "euclidean") if is_manhattan else ("manhattan",):
+            yield from _under(spot, distance=metric, loss=metric)
+            yield from _under(spot, distance=metric)
+
+
+def _other_update(spot: Spot, used: str) -> Iterator[Outcome]:
+    others = {"mean", "median", "medoid"} - {used}
+    yield from _renamed(
+        dict.fromkeys(others, used) | {f"{o}_loss": f"{used}_loss" for o in others}
+    )(spot)
+    if spot.state is not None and spot.target.round != 0:
+        yield from _under(spot, update=used)
+
+
+def _median_end(spot: Spot) -> Iterator[Outcome]:
+    yield from _renamed({"median": "median_low"}, {"median": "median_high"})(spot)
+    if spot.state and spot.problem.rules.update == "median" and spot.target.name == "centres":
+        for end in ("median_low", "median_high"):
+            places = (
+                replace(spot, target=Target((Name("held_clusters"), j, Name(end)), True))
+                for j in range(spot.problem.k)
+            )
+            yield _with_centres(spot, [place.values()[0].value for place in places])
+
+
+def _with_centres(spot: Spot, centres: Sequence[Point], *points: int) -> Outcome:
+    value: Any = tuple(centres)
+    for index in spot.target.indices:
+        value = value[index]
+    return Outcome(Value(("centres", "point", "number")[len(spot.target.indices)], value), points)
+
+
+def _early(spot: Spot) -> Iterator[Outcome]:
+    if spot.state and spot.target.name not in COUNTS:
+        for state in spot.state.history:  # Any earlier round can be mistaken for the last.
+            yield _at(spot, state.step)
+            if spot.target.round is not None:
+                break
+
+
+def _late(spot: Spot) -> Iterator[Outcome]:
+    if spot.state and spot.state.ended is None:
+        yield from (_at(spot, state.step) for state in spot.branches.after(spot.state))
+
+
+def _miscounted(spot: Spot) -> Iterator[Outcome]:
+    if spot.target.name in COUNTS:
+        counts = [count for _, count in spot.accepted()]
+        yield from (Outcome(Value("count", c)) for c in (min(counts) - 1, max(counts) + 1))
+
+
+def _empty_zeroed(spot: Spot) -> Iterator[Outcome]:
+    if spot.state and any(state.step.empties for state in (spot.state, *spot.state.history)):
+        yield from _under(spot, empty="zero")
+
+
+def _rounded_early(spot: Spot) -> Iterator[Outcome]:
+    if spot.state and spot.target.round != 0 and spot.target.name != "centres":
+        for decimals in (2, 1):
+            yield from _under(spot, round_centres=decimals)
+
+
+def _point_counted(spot: Spot, times: int) -> Iterator[Outcome]:
+    """One point is in a mean or a sum this many times."""
+    if spot.state is None or spot.problem.points.n > MAX_SLIP_POINTS:
+        return
+    step, name = spot.state.step, spot.target.name
+    if name in ("loss", "held_loss"):
+        terms = loss_terms(step, step.labels if name == "loss" else held_labels(step)) or ()
+        total = spot.values()[0].value
+        for i, term in enumerate(terms):
+            yield Outcome(Value("number", total + (times - 1) * term), (i,))
+    elif name == "centres":
+        for j, group in enumerate(held_groups(step) or ()):
+            for i in group:
+                yield _regrouped(spot, step, {j: [m for m in group if m != i] + [i] * times}, i)
+
+
+def _regrouped(spot: Spot, step: Round, groups: Mapping[int, Sequence[int]], i: int) -> Outcome:
+    centres = list(step.centres or ())
+    for j, members in groups.items():
+        centres[j] = centre_of(spot.problem, members) or centres[j]
+    return _with_centres(spot, centres, i)
+
+
+def _not_nearest(spot: Spot) -> Iterator[Outcome]:
+    """One point goes to a farther centre, in the assignment that the quantity rests on."""
+    state, name = spot.state, spot.target.name
+    if state is None or spot.problem.points.n > MAX_SLIP_POINTS:
+        return
+    if name == "centres" and state.before and (groups := held_groups(state.step)):
+        for i, old, new in _wrong_moves(state.before.step):
+            moved = {old: [m for m in groups[old] if m != i], new: [*groups[new], i]}
+            yield _regrouped(spot, state.step, moved, i)
+    elif name == "loss":
+        table, total = state.step.distances(spot.problem.rules.loss), spot.values()[0].value
+        for i, old, new in _wrong_moves(state.step):
+            extra = spot.problem.weight(i) * (table[i][new] - table[i][old])
+            yield Outcome(Value("number", total + extra), (i,))
+    elif name in ("labels", "groups") and not spot.target.indices:
+        for i, _, new in _wrong_moves(state.step):
+            labels = (*state.step.labels[:i], new, *state.step.labels[i + 1 :])
+            groups = groups_of(labels, spot.problem.k)
+            yield Outcome(
+                Value(name, labels) if name == "labels" else Value("partition", groups), (i,)
+            )
+
+
+def _wrong_moves(step: Round) -> Iterator[tuple[int, int, int]]:
+    tied = dict(step.ties)
+    for i, old in enumerate(step.labels if step.centres else ()):
+        yield from ((i, old, j) for j in range(step.problem.k) if j not in tied.get(i, (old,)))
+
+
+_HELD = {name: f"held_{name}" for name in ("loss", "terms", "cluster_losses", "loss_per_point")}
+_UNDIVIDED = {"loss_per_point": "loss", "held_loss_per_point": "held_loss"}
+
+MISTAKES = {
+    "tie-rule": Mistake(partial(_other_branch, fixed=True), (
+        "This follows from breaking a tie against the rule that the exercise states.",
+        "這個結果來自沒有按題目指定的規則處理平局。")),
+    "tie-changed": Mistake(partial(_other_branch, fixed=False), (
+        "This follows from breaking a tie differently than in your earlier answers.",
+        "這個結果對平局的處理，與你之前的答案不一致。")),
+    "held-for-nearest": Mistake(_renamed(_HELD), (
+        "This is $J$, for the old labels, but $F$ is taken after the points are reassigned.",
+        "這是沿用舊標籤的 $J$；$F$ 要在重新分配之後計算。")),
+    "nearest-for-held": Mistake(_renamed({held: name for name, held in _HELD.items()}), (
+        "This is $F$, after reassignment, but $J$ keeps the old labels.",
+        "這是重新分配後的 $F$；$J$ 要沿用舊標籤。")),
+    "divided-by-n": Mistake(_divided, (
+        "This is the loss divided by the number of points, but the loss is the whole sum.",
+        "這是損失除以觀測值個數的結果；損失本身是總和，不用平均。")),
+    "not-divided": Mistake(_renamed(_UNDIVIDED), (
+        "This is the whole sum, which has still to be divided by the number of points.",
+        "這是總和，還要除以觀測值個數。")),
+    "not-squared": Mistake(_not_squared, (
+        "The distances were used without being squared.",
+        "這裡用了距離本身，沒有取平方。")),
+    "needlessly-squared": Mistake(_needlessly_squared, (
+        "Squared Euclidean distances were used, but this question does not square them.",
+        "這裡用了歐氏距離平方，但本題的距離不取平方。")),
+    "round-early": Mistake(_early, (
+        "This belongs to an earlier round, so carry on from there.",
+        "這是較早一輪的結果，請由此繼續計算。")),
+    "round-late": Mistake(_late, (
+        "This belongs to the round after the one that was asked for.",
+        "這是題目所問那一輪的下一輪結果。")),
+    "miscounted-rounds": Mistake(_miscounted, (
+        "The count is out by one: the last round is the first in which nothing changes.",
+        "輪數差了一：首次不再有改變的那一輪就是最後一輪。")),
+    "empty-zeroed": Mistake(_empty_zeroed, (
+        "An empty cluster's centre was set to zero, which is not this exercise's rule.",
+        "空簇的中心被設為零，這不是本題的規則。")),
+    "median-for-mean": Mistake(partial(_other_update, used="median"), (
+        "The median was taken as the centre, which is not what this question uses.",
+        "這裡以中位數作中心，但本題用的不是中位數。")),
+    "medoid-for-mean": Mistake(partial(_other_update, used="medoid"), (
+        "The medoid was taken as the centre, which is not what this question uses.",
+        "這裡以中心樣本作中心，但本題用的不是中心樣本。")),
+    "mean-for-median": Mistake(partial(_other_update, used="mean"), (
+        "The mean was taken as the centre, but this question uses a median or a medoid.",
+        "這裡以平均數作中心，但本題要用中位數或中心樣本。")),
+    "median-end": Mistake(_median_end, (
+        "With two middle values, take the midpoint between them and not one of them.",
+        "中間有兩個值時，應取兩者的中點，而不是其中一個。")),
+    "wrong-metric": Mistake(_wrong_metric, (
+        "Manhattan and Euclidean distance were mixed up.",
+        "這裡混淆了曼哈頓距離和歐氏距離。")),
+    "rounded-early": Mistake(_rounded_early, (
+        "This follows from rounding the centres along the way, so keep them exact.",
+        "這個結果來自中途把中心捨入；計算時請保留精確值。")),
+    "not-nearest": Mistake(_not_nearest, (
+        "{points} is not at its nearest centre.|{points} are not at their nearest centres.",
+        "{points} 沒有分配給最近的中心。")),
+    "point-dropped": Mistake(partial(_point_counted, times=0), (
+        "{points} was left out.|{points} were left out.",
+        "遺漏了 {points}。")),
+    "point-twice": Mistake(partial(_point_counted, times=2), (
+        "{points} was counted twice.|{points} were counted twice.",
+        "{points} 被重複計算。")),
+}  # fmt: skip
+"""By code, in the order in which they are tried."""

@@ -1,0 +1,239 @@
+"""A class's results: as JSON, as a summary for the terminal, and as the whole report."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactlloyd.core.rationals import decimal_text
+from exactlloyd.marking.feedback import diagnosis_sentence, echoed, value_text
+from exactlloyd.marking.gradebook import Score, marks_text
+from exactlloyd.marking.grading import Grades, Marked, Student
+from exactlloyd.marking.mistakes import MISTAKES
+from exactlloyd.render.document import Block, Code, Document, Heading, Items, Paragraph, Table, Text
+from exactlloyd.render.html import html_of, html_page
+from exactlloyd.render.text import plain
+from exactlloyd.render.voice import Voice
+
+MAX_LISTED = 6
+"""The ids shown for a group of right answers, and for any group in the terminal."""
+
+Entry = tuple[Student, Marked]
+
+_STYLE = """
+body { max-width: 72rem }
+th, td { vertical-align: top }
+code { background: #f1f1f1; padding: 0 .2rem; overflow-wrap: anywhere }
+td:first-child { min-width: 3rem }
+"""
+_COLUMNS = {"exact": "right", "rounded": "right", "imprecise": "wrong"}
+
+
+def scores(grades: Grades) -> list[Score]:
+    """For the gradebook. A student who waits for a person has no grade, rather than a low one."""
+    return [
+        Score(s.id, None if s.pending else s.total, s.response.name, s.response.canvas_id)
+        for s in grades.students
+    ]
+
+
+def grades_data(grades: Grades, say: Voice) -> dict[str, Any]:
+    """Plain data, with marks as numbers."""
+    return {
+        "students": [_student_data(student, say) for student in grades.students],
+        "out_of": _number(grades.exercise.out_of),
+        "notes": list(grades.notes),
+    }
+
+
+def _student_data(student: Student, say: Voice) -> dict[str, Any]:
+    first = student.first_wrong
+    return {
+        "id": student.id,
+        "total": _number(student.total),
+        "answers": [_answer_data(answer, student, say) for answer in student.answers],
+        "pending": student.pending,
+        "hold": student.hold,
+        "row": student.response.row,
+        "first_wrong": first and first.question.name,
+        "tie_rules": list(student.tie_rules),
+        "attempts": [{"row": row, "total": _number(total)} for row, total in student.attempts],
+    }
+
+
+def _answer_data(answer: Marked, student: Student, say: Voice) -> dict[str, Any]:
+    verdict = answer.verdict
+    return {
+        "column": answer.question.column,
+        "status": verdict.status,
+        "marks": _number(answer.marks),
+        "diagnosis": verdict.diagnosis,
+        "message": _why(answer, student, say) if verdict.diagnosis or verdict.reason else None,
+        "points": list(verdict.points),
+        "typed": answer.typed,
+        "read_as": verdict.read_as,
+        "pending": answer.pending,
+        "ruled": answer.ruling is not None,
+    }
+
+
+def _number(marks: Fraction) -> int | float:
+    return marks.numerator if marks.denominator == 1 else float(marks)
+
+
+def _why(answer: Marked, student: Student, say: Voice) -> str:
+    verdict = answer.verdict
+    if verdict.diagnosis is None and verdict.reason and say.language == "en":
+        return f"{verdict.reason[0].upper()}{verdict.reason[1:]}."
+    return plain(diagnosis_sentence(answer, student.problem, say) or say(verdict.status))
+
+
+def summary(grades: Grades, say: Voice) -> list[Block]:
+    """The totals first, so that what needs a person ends up on the screen."""
+    return [
+        *_students(grades, say),
+        *_mistakes(grades, say),
+        *_for_a_person(grades, say, MAX_LISTED),
+        _overview(grades, say),
+    ]
+
+
+def report_page(grades: Grades, say: Voice) -> str:
+    """One HTML file, with no script."""
+    blocks = [
+        _overview(grades, say),
+        *([Heading(say("h.notes")), Items(grades.notes)] if grades.notes else []),
+        *_for_a_person(grades, say, None),
+        *_success(grades, say),
+        *_mistakes(grades, say),
+        *_equal_answers(grades, say),
+        *_students(grades, say),
+    ]
+    title = " · ".join(filter(None, [plain(say("report")), grades.exercise.title]))
+    return html_page(Document(title, blocks, say.language), html_of(blocks), _STYLE) + "\n"
+
+
+def _entries(grades: Grades) -> Iterator[Entry]:
+    """Question by question."""
+    for number in range(len(grades.exercise.questions)):
+        yield from ((student, student.answers[number]) for student in grades.students)
+
+
+def _grouped(entries: Iterable[Entry], key: Callable[[Marked], Hashable]) -> list[list[Entry]]:
+    """The largest groups first."""
+    groups: dict[Hashable, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(key(entry[1]), []).append(entry)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _ids(group: Sequence[Entry], say: Voice, most: int | None) -> Text:
+    shown = say.listed(student.id for student, _ in group[:most])
+    hidden = len(group) - len(group[:most])
+    return [shown, " ", say("more", count=hidden)] if hidden else shown
+
+
+def _section(say: Voice, key: str, columns: str, rows: Sequence[Sequence[Text]]) -> list[Block]:
+    header = [say(f"c.{column}") for column in columns.split()]
+    return [Heading(say(f"h.{key}")), Table(header, rows) if rows else Paragraph(say("none"))]
+
+
+def _overview(grades: Grades, say: Voice) -> Paragraph:
+    totals = [student.total for student in grades.students if not student.pending]
+    count = len(grades.students)
+    sentences = [say("size", count=count, open=count - len(totals))]
+    if totals:
+        average = marks_text(sum(totals, Fraction(0)) / len(totals))
+        sentences.append(say("average", marks=average, most=marks_text(grades.exercise.out_of)))
+    return Paragraph(say.sentences(*sentences))
+
+
+def _for_a_person(grades: Grades, say: Voice, most: int | None) -> list[Block]:
+    rows: list[list[Text]] = [
+        ["", "", say(s.hold), s.id] for s in grades.students if s.hold and s.pending
+    ]
+    waiting = ((s, a) for s, a in _entries(grades) if a.pending and s.pending and s.problem)
+    for group in _grouped(waiting, lambda a: (a.question, a.typed, a.verdict.diagnosis)):
+        student, answer = group[0]
+        why = _why(answer, student, say)
+        rows.append([answer.question.name, echoed(answer.typed), why, _ids(group, say, most)])
+    return _section(say, "person", "question typed why students", rows)
+
+
+def _success(grades: Grades, say: Voice) -> list[Block]:
+    columns = ("right", "follow-through", "wrong", "blank", "open")
+    rows: list[list[Text]] = []
+    for number, question in enumerate(grades.exercise.questions):
+        answers = [student.answers[number] for student in grades.students]
+        counts = Counter(map(_column, answers))
+        possible = question.marks * (len(answers) - counts["open"])
+        share = sum(answer.marks for answer in answers) / possible if possible else None
+        bar = (
+            ""
+            if share is None
+            else f"{'█' * round(10 * share):░<10} {decimal_text(100 * share, 0)}%"
+        )
+        rows.append([question.name, Code(question.asks), bar, *(str(counts[c]) for c in columns)])
+    return _section(say, "success", f"question asks success {' '.join(columns)}", rows)
+
+
+def _column(answer: Marked) -> str:
+    if answer.ruling and answer.ruling.marks is not None:
+        return "right" if answer.marks == answer.question.marks else "wrong"
+    return "open" if answer.pending else _COLUMNS.get(answer.verdict.status, answer.verdict.status)
+
+
+def _mistakes(grades: Grades, say: Voice) -> list[Block]:
+    known = {*MISTAKES, "too-few-digits", "not-exact"}
+    made = (entry for entry in _entries(grades) if entry[1].verdict.diagnosis in known)
+    rows: list[list[Text]] = []
+    for group in _grouped(made, lambda answer: (answer.question, answer.verdict.diagnosis)):
+        answer = group[0][1]
+        code, decimals = answer.verdict.diagnosis or "", answer.question.policy.precision.decimals
+        sentence = say(code, points=say("some.point"), count=1, decimals=decimals)
+        rows.append([answer.question.name, str(len(group)), Code(code), sentence])
+    return _section(say, "mistakes", "question count mistake why", rows)
+
+
+def _equal_answers(grades: Grades, say: Voice) -> list[Block]:
+    def likeness(answer: Marked) -> Hashable:
+        verdict = answer.verdict
+        # With a problem for each student, only the kind of answer can be shared.
+        reading = (verdict.read_as or answer.typed) if grades.exercise.common else ""
+        return reading, verdict.status, verdict.diagnosis, answer.marks
+
+    blocks: list[Block] = [Heading(say("h.answers"))]
+    header = [say(f"c.{column}") for column in ("count", "reading", "status", "marks", "students")]
+    for number, question in enumerate(grades.exercise.questions):
+        rows: list[list[Text]] = []
+        for group in _grouped(((s, s.answers[number]) for s in grades.students), likeness):
+            answer = group[0][1]
+            verdict, most = answer.verdict, MAX_LISTED if answer.marks == question.marks else None
+            reading = (verdict.read_as or answer.typed) if grades.exercise.common else ""
+            status = ": ".join(filter(None, [verdict.status, verdict.diagnosis]))
+            marks = "?" if answer.pending else marks_text(answer.marks)
+            rows.append(
+                [
+                    str(len(group)),
+                    reading and echoed(reading),
+                    status,
+                    marks,
+                    _ids(group, say, most),
+                ]
+            )
+        blocks.append(Heading([question.name, " · ", Code(question.asks)], 2))
+        if grades.exercise.common:
+            right = value_text(grades.exercise.common.problem, grades.right[question])
+            blocks.append(Paragraph(say("right", value=right)))
+        blocks.append(Table(header, rows))
+    return blocks
+
+
+def _students(grades: Grades, say: Voice) -> list[Block]:
+    rows: list[list[Text]] = []
+    for student in grades.students:
+        marks, first = marks_text(student.total), student.first_wrong
+        slip = first and ": ".join(filter(None, [first.question.name, first.verdict.diagnosis]))
+        total = say("so.far", marks=marks) if student.pending else marks
+        rows.append([student.id, total, slip or "", ", ".join(student.tie_rules)])
+    return _section(say, "students", "student marks first ties", rows)

@@ -1,0 +1,129 @@
+"""A form's or a quiz's export as one response a row, with what spreadsheets did to it noted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.files.tables import Row, Table
+from exactlloyd.marking.headings import Layout, find_layout, plain_heading
+from exactlloyd.marking.questions import Question
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}[-. /]+{_MONTH}(?:[-. /]+\d{{2,4}})?|{_MONTH}[-. /]+\d{{1,4}}"
+    r"|(?:\d{4}年)?\d{1,2}月(?:\d{1,2}日)?|\d{1,2}-\d{1,2}月"
+    r"|(?:\d{4}([-/.])\d{1,2}\1\d{1,2}|\d{1,2}([-/.])\d{1,2}\2(?:19|20)\d\d)(?:[ T][\d: ]+)?",
+    re.IGNORECASE,
+)
+_ERROR = re.compile(r"#(?:NAME\?|VALUE!|DIV/0!|REF!|NUM!|NULL!|ERROR!|N/A|#+)")
+_LOST_ID = re.compile(r"|-|anonymous|匿名|\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
+_MOODLE_PART = re.compile(r"(?:^|; )[^\W\d]+ ?(\d+): ?")
+_UNFINISHED = ("in progress", "never submitted", "overdue", "進行中", "從未提交", "逾期")
+
+
+class Cell(NamedTuple):
+    text: str
+    damage: str | None = None
+    """A diagnosis, if the text may not be what the student typed."""
+    numeric: bool = False
+    """Whether a workbook held it as a number, and so dropped any outer zeros."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    row: int
+    id: str | None
+    cells: tuple[Cell, ...]
+    """One for each question."""
+    name: str = ""
+    canvas_id: str = ""
+    when: str | None = None
+    """The attempt's number or time, if the file has such a column."""
+    finished: bool = True
+
+
+def read_responses(
+    table: Table, questions: Sequence[Question], id_column: str | None
+) -> tuple[list[Response], list[str]]:
+    """The responses in the file's order, and notes for the person who marks."""
+    layout = find_layout(table, questions, id_column)
+    headings = list(map(plain_heading, layout.header.cells))
+    rows = [
+        row
+        for row in table.rows
+        if row.number > layout.header.number
+        and plain_heading(row.cell(layout.id)) != headings[layout.id]  # Files joined end to end.
+    ]
+    width = max(column for column, heading in enumerate(headings, 1) if heading)
+    usual = max(len(headings), min((len(row.cells) for row in rows), default=0))
+    responses, notes = [], list(layout.notes)
+    for row in rows:
+        shifted = len(row.cells) > usual or any(map(str.strip, row.cells[width:]))
+        response = _response(row, layout, questions, shifted)
+        if response.id or response.name or any(cell.text for cell in response.cells):
+            responses.append(response)
+        else:
+            notes.append(f"Row {row.number} has no id and no answer, so it is no student's.")
+    if not responses:
+        raise InvalidInput(f"{table.place} has a header but no responses; export them again")
+    if any(cell.numeric for response in responses for cell in response.cells):
+        notes.append("Some answers are stored as numbers, which drops zeros: 7.330 reads as 7.33.")
+    if any(row.kinds.get(layout.id) for row in rows):
+        notes.append("Some ids are not stored as text, so any leading zeros are lost.")
+    if not any(response.id for response in responses):
+        heading = quoted(layout.header.cells[layout.id])
+        notes.append(f"The column {heading} identifies nobody; choose another with --id.")
+    return responses, notes
+
+
+def _response(row: Row, layout: Layout, questions: Sequence[Question], shifted: bool) -> Response:
+    def text(column: int | None) -> str:
+        return "" if column is None else _unguarded(row.cell(column))
+
+    cells = []
+    for question, column in zip(questions, layout.answers, strict=True):
+        cell = _cell(text(column), row.kinds.get(column))
+        if question.part and cell.text and not cell.damage:
+            parts = max(q.part or 0 for q in questions if q.column == question.column)
+            cell = _part(cell.text, question.part, parts)
+        cells.append(cell._replace(damage="shifted-row") if shifted else cell)
+    identity = text(layout.id)
+    return Response(
+        row.number,
+        None if _LOST_ID.fullmatch(identity) else identity,
+        tuple(cells),
+        " ".join(map(text, layout.names)).strip(),
+        text(layout.canvas_id),
+        None if layout.when is None else text(layout.when),
+        text(layout.state).casefold() not in _UNFINISHED,
+    )
+
+
+def _unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from reading a formula or a number."""
+    text = text.strip()
+    return text[1:].lstrip() if text.startswith("'") and text.count("'") % 2 else text
+
+
+def _cell(text: str, kind: str | None) -> Cell:
+    if text == "-":  # Moodle's sign for no response.
+        return Cell("")
+    if kind == "date" or _DATE.fullmatch(text):
+        return Cell(text, "spreadsheet-date")
+    if kind == "error" or _ERROR.fullmatch(text):
+        return Cell(text, "spreadsheet-error")
+    return Cell(text, None, kind == "number")
+
+
+def _part(text: str, part: int, parts: int) -> Cell:
+    """One blank of a question that has several, as Moodle or Canvas joins them."""
+    before, *pieces = _MOODLE_PART.split(text)
+    if pieces and not before:
+        numbers, blanks = pieces[::2], pieces[1::2]
+        sure = len(blanks) >= parts and numbers == [str(i + 1) for i in range(len(blanks))]
+    else:
+        blanks = [blank.replace("\\,", ",") for blank in re.split(r"(?<!\\),", text)]
+        sure = len(blanks) == parts  # Canvas leaves out a blank that was not filled in.
+    return _cell(blanks[part - 1].strip(), None) if sure else Cell(text, "unclear-parts")

@@ -1,0 +1,80 @@
+"""One quantity at one state: its value there, and the value as a student would type it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exactlloyd.answers.paths import Name
+from exactlloyd.answers.quantity_values import Subject
+from exactlloyd.core.problem import Problem
+from exactlloyd.marking.branches import Branches, State
+from exactlloyd.marking.questions import COUNTS, Target, follow
+
+_OTHER_TABLE = {"sqeuclidean": "euclidean_distances", "euclidean": "squared_distances"}
+
+
+class Value(NamedTuple):
+    kind: str
+    """One of the kinds in `answers.quantities`."""
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    branches: Branches
+    target: Target
+    state: State | None
+    """None for a quantity that is not part of the run."""
+
+    @property
+    def problem(self) -> Problem:
+        return self.branches.problem
+
+    def values(self) -> list[Value]:
+        """The quantity here, and then its values under other tie rules if those are open."""
+        steps, state, fixed = self.target.steps, self.state, self.branches.fixed
+        if state is None:
+            return [Value(*v) for v in follow("problem", Subject(self.problem), steps, fixed)]
+        if self.target.name in COUNTS:
+            return [Value("count", state.step.number + (self.target.name == "iterations"))]
+        if len(steps) == 1 and (said := dict(state.said).get(self.target.name)) is not None:
+            return [Value("number", said)]
+        return [Value(*v) for v in follow("round", state.step, steps, fixed)]
+
+    def accepted(self) -> list[Value]:
+        """`values`, and the other usual ways to state them."""
+        values, name = self.values(), self.target.name
+        if name == "iterations":
+            values.append(Value("count", values[0].value - 1))
+        elif name == "distances" and (table := _OTHER_TABLE.get(self.problem.rules.distance)):
+            other = self.target.renamed({name: table})
+            values += Spot(self.branches, other or self.target, self.state).values()
+        return restated(self.target, values)
+
+
+def restated(target: Target, values: list[Value]) -> list[Value]:
+    """With a list about seeds, also the list without the zeros of the seeds themselves."""
+    if target.steps[-1] not in (Name("seed_chances"), Name("seed_distances")):
+        return values
+    return values + [Value(kind, tuple(filter(None, xs))) for kind, xs in values if any(xs)]
+
+
+def for_people(problem: Problem, value: Value) -> Value:
+    """The kind of answer to read and what to expect in it, with points in place of indices."""
+    kind, x = value
+    match kind:
+        case "count" | "label":
+            return Value("number", Fraction(x + (kind == "label")))
+        case "numbers":
+            return Value("point", x)
+        case "points":
+            return Value("centres", x)
+        case "member":
+            return Value("point", problem.points[x])
+        case "members":
+            return Value("set", [problem.points[i] for i in x])
+        case "partition":
+            return Value(kind, [[problem.points[i] for i in group] for group in x])
+        case "order":
+            return Value("names", list(map(problem.name, x)))
+    return value

@@ -1,0 +1,118 @@
+"""A student's text, read once against one problem."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import floor
+from typing import Any
+
+from exactlloyd.answers.judging import Answer, Judgement
+from exactlloyd.answers.precision import Precision
+from exactlloyd.answers.quantity_values import Groups
+from exactlloyd.core.points import Point, Points
+from exactlloyd.core.problem import Problem
+from exactlloyd.marking.spots import Value, for_people
+
+_WITH_POINTS = ("partition", "members", "member", "labels", "table", "centres", "point")
+
+
+class Roll:
+    """A problem's points by name and by value."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.points = list(problem.points)
+        self.names = {problem.name(i): point for i, point in enumerate(self.points)}
+
+    @cached_property
+    def indices(self) -> dict[Point, list[int]]:
+        indices: dict[Point, list[int]] = {}
+        for i, point in enumerate(self.points):
+            indices.setdefault(point, []).append(i)
+        return indices
+
+    @cached_property
+    def numbered(self) -> "Roll":
+        """The same points known only by number, from 1 unless their names are numbers."""
+        names, n = list(self.names), len(self.points)
+        numbers = names if len(names) == n and all(map(str.isdecimal, names)) else range(1, n + 1)
+        return Roll(Problem(Points([(int(x),) for x in numbers]), 1))
+
+    def groups(self, typed: Sequence[Sequence[Any]]) -> Groups | None:
+        """Typed groups as indices; None if they hold anything that is not a point."""
+        if any(member not in self.indices for group in typed for member in group):
+            return None
+        unused = {point: iter(indices) for point, indices in self.indices.items()}
+        return tuple(tuple(next(unused[x], self.indices[x][0]) for x in group) for group in typed)
+
+
+class Typed:
+    """`right` is a right value, which tells the kind and the shape to read."""
+
+    def __init__(self, text: str, right: Value, roll: Roll) -> None:
+        self.kind, self._roll = right.kind, roll
+        self._answer = self._read(text, right, roll)
+        self.reading = self.judge(right)
+        if self.kind in ("partition", "members") and self.groups is None:
+            # Values that are not points may be the points' numbers.
+            as_values = self._answer, self._roll, self.reading
+            self._answer, self._roll = self._read(text, right, roll.numbered), roll.numbered
+            self.reading = self.judge(right)
+            if self.groups is None:
+                self._answer, self._roll, self.reading = as_values
+
+    def _read(self, text: str, right: Value, roll: Roll) -> Answer:
+        is_place = self.kind not in ("centres", "point") or roll.problem.rules.update == "medoid"
+        named = self.kind in _WITH_POINTS and (is_place or roll.problem.names is not None)
+        return Answer(text, for_people(roll.problem, right).kind, roll.names if named else None)
+
+    def judge(self, value: Value, precision: Precision | None = None) -> Judgement:
+        return self._answer.judge(for_people(self._roll.problem, value).value, precision)
+
+    @property
+    def groups(self) -> Groups | None:
+        """The clusters that were typed, whether as labels or as groups of points."""
+        typed = self.reading.value
+        if typed is None or self.kind not in ("labels", "partition", "members"):
+            return None
+        if self.kind != "labels":
+            return self._roll.groups(typed if self.kind == "partition" else [typed])
+        if len(typed) != len(self._roll.points):
+            return None
+        return tuple(tuple(i for i, z in enumerate(typed) if z == x) for x in sorted(set(typed)))
+
+    @cached_property
+    def _sketch(self) -> tuple[int, int] | None:
+        if self.kind in ("labels", "partition"):
+            return _groups_sketch(self.groups or ())
+        return sketch(Value(self.kind, self.reading.value))
+
+    def may_be(self, other: tuple[int, int] | None) -> bool:
+        """False only if the value with this sketch is not the typed one, even when rounded."""
+        if other is None or self._sketch is None:
+            return True
+        return abs(other[0] - self._sketch[0]) <= other[1]
+
+
+def sketch(value: Value) -> tuple[int, int] | None:
+    """A number that sums up a value, and how far from it a rounding's sketch can be."""
+    kind, x = value
+    if kind == "labels":
+        return _groups_sketch([[i for i, z in enumerate(x) if z == label] for label in set(x)])
+    if kind == "partition":
+        return _groups_sketch(x)
+    if kind not in ("number", "point", "numbers", "centres", "table") or x is None:
+        return None
+    tenths = [floor(10 * number) for number in _numbers(x)]
+    return sum(tenths), len(tenths)
+
+
+def _groups_sketch(groups: Sequence[Sequence[int]]) -> tuple[int, int]:
+    return sum(len(group) ** 2 for group in groups), 0
+
+
+def _numbers(value: Any) -> Iterator[Any]:
+    if isinstance(value, tuple | list):
+        for item in value:
+            yield from _numbers(item)
+    elif not isinstance(value, str):
+        yield value
