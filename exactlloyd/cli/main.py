@@ -1,5 +1,6 @@
 """The `exactlloyd` command: it finds its subcommands, and turns errors into exit statuses."""
 
+import codecs
 import io
 import os
 import sys
@@ -14,6 +15,8 @@ from exactlloyd.cli.output import printable
 from exactlloyd.core.errors import CheckFailed, InvalidInput
 
 BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
+
+_ASCII = {"≈": "~", "−": "-", "√": "sqrt", "≤": "<=", "≥": ">=", "→": "->", "…": "..."}
 
 
 class Commands(click.Group):
@@ -40,9 +43,10 @@ class Commands(click.Group):
             _leave(CLOSED_PIPE)
 
     def main(self, *args: Any, **settings: Any) -> NoReturn:
+        codecs.register_error("exactlloyd", _respelled)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                stream.reconfigure(errors="exactlloyd")
         try:
             sys.exit(super().main(*args, **{**settings, "standalone_mode": False}) or 0)
         except click.exceptions.NoArgsIsHelpError as error:
@@ -65,6 +69,12 @@ class Commands(click.Group):
         except Exception:
             sys.excepthook(*sys.exc_info())
             _leave(INTERNAL_ERROR, "this is a bug in exactlloyd; please report it with the input")
+
+
+def _respelled(error: Any) -> tuple[str, int]:
+    """What is printed for a character that the console's encoding lacks."""
+    character = error.object[error.start]
+    return _ASCII.get(character, ascii(character)[1:-1]), error.start + 1
 
 
 def _leave(status: int, message: str = "") -> NoReturn:

@@ -8,6 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from exactlloyd.core.arrays import decimal_points
+from exactlloyd.core.planes import Planes
 from exactlloyd.core.points import Points
 from exactlloyd.files.columns import Columns
 
@@ -15,6 +16,7 @@ MAX_DECLINED = 1000
 """The scan gives up at this many declined rows."""
 
 _MAX_PLACES = 60
+_BLOCK = 1 << 15
 _FULL = np.uint64(10**18)  # One more digit still fits 64 bits, which makes 19 in all.
 _TEN = np.uint64(10)
 _SPACE, _QUOTE, _CR, _LF, _PLUS, _MINUS, _ZERO, _POINT, _HASH, _E = b' "\r\n+-0.#e'
@@ -40,7 +42,9 @@ class Scan:
     def points(self) -> tuple[Points, Points | None, list[str]] | None:
         """Points, weights and names; None if the plain reader must take over."""
         d = len(self.columns.coordinates)
-        if len(self.declined) == MAX_DECLINED or not (points := self._exact(slice(d))):
+        if len(self.declined) == MAX_DECLINED or not len(self.places):
+            return None
+        if not (points := self._exact(slice(d))):
             return None
         weights = None
         if self.columns.weight is not None and not (weights := self._exact(slice(d, None))):
@@ -50,15 +54,19 @@ class Scan:
         return points, weights, names
 
     def _exact(self, part: slice) -> Points | None:
-        magnitudes, places = (
-            np.ascontiguousarray(a[:, part]) for a in (self.magnitudes, self.places)
-        )
-        unsigned = decimal_points(magnitudes, places)  # 19 digits leave no bit for a sign.
-        if (planes := unsigned.planes) is None:
-            return None
-        for array in planes.arrays:
-            array *= 1 - 2 * self.negative[:, part]
-        return Points(planes, unsigned.scale)
+        """A block at a time, as the conversion's temporaries are many times its input."""
+        n, d = self.places[:, part].shape
+        common, step = max(0, int(self.places[:, part].max())), _BLOCK // d + 1
+        arrays: list[Array] = []
+        for rows in (slice(start, start + step) for start in range(0, n, step)):
+            # Shifted so, the values are already the grid's integers. 19 digits leave no sign bit.
+            shifted = self.places[rows, part].astype(np.int64) - common
+            if (planes := decimal_points(self.magnitudes[rows, part], shifted).planes) is None:
+                return None
+            arrays += [np.zeros((n, d)) for _ in planes.arrays[len(arrays) :]]
+            for array, plane in zip(arrays, planes.arrays, strict=False):
+                array[rows] = np.where(self.negative[rows, part], 0 - plane, plane)
+        return Points(Planes(tuple(arrays)), 10**common)
 
 
 def scan(text: str, separator: str, columns: Columns) -> Scan:
@@ -69,7 +77,7 @@ def scan(text: str, separator: str, columns: Columns) -> Scan:
     if columns.name is not None:
         roles[columns.name] = _NAME
     most = min(data.count(b"\n") + data.count(b"\r"), len(data) // count) + 1
-    numbers = tuple(np.empty((most, count), kind) for kind in (np.uint64, np.int8, np.int8))
+    numbers = tuple(np.empty((most, count), kind) for kind in (np.uint64, np.int8, np.bool_))
     spans, declined = np.zeros((most, 2), np.int64), np.empty((MAX_DECLINED, 3), np.int64)
     marks = ord(separator), ord("," if columns.decimal_commas else ".")
     read, unread = _scan(
@@ -161,7 +169,8 @@ def _decimal(data: Array, at: int, end: int, mark: int) -> tuple[bool, np.uint64
             else:
                 fits &= after_mark and data[at] == _ZERO
             digits += 1
-        elif data[at] == mark and not after_mark and (digits > 0 or mark == _POINT):
+        elif data[at] == mark and not after_mark:
+            fits &= mark == _POINT or (digits > 0 and at + 1 < end and data[at + 1] | 32 != _E)
             after_mark = True
         else:
             break

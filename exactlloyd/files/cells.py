@@ -8,10 +8,14 @@ from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.rationals import rational
 from exactlloyd.files.tables import Row
 
-_NUMBER = re.compile(r"[-+−]?(?:\d+\s*/\s*\d+|(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?)")
+_NUMBER = re.compile(
+    r"[-+−－]?(?:\d+\s*[/／]\s*\d+|(?:\d+(?:[.．]\d*|,\d+)?|\.\d+)(?:[eE][-+]?\d+)?)"
+)
+_PLAIN_SIGNS = str.maketrans(",．－／", "..-/")
 _MISSING = re.compile(r"[-+]?(?:nan|inf|infinity)|n/?a|null|none", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-_COMMENT = re.compile(r"# |:?-{3,}:?$")  # The second is the rule under a Markdown header.
+_GROUPED = re.compile(r"[-+−]?\d{1,3}(?:[.,'\s]\d{3})+(?:[.,]\d+)?")
+_COMMENT = re.compile(r"# |```|:?-{3,}:?$")  # The last two are Markdown's fence and rule.
 _WORKBOOK_FAULTS = {
     "date": "is a date; format the column as text, and type the number again",
     "error": "is an error; correct its formula",
@@ -58,9 +62,11 @@ def cell_number(row: Row, column: int, decimal_commas: bool) -> Fraction:
         raise InvalidInput(f": {quoted(text)} {_WORKBOOK_FAULTS[kind]}")
     if not text:
         raise InvalidInput(" is empty; fill it in, or delete the row")
-    if ("." if decimal_commas else ",") in text and not kind and _THOUSANDS.fullmatch(text):
+    number, other_mark = is_number(text), "." if decimal_commas else ","
+    doubtful = other_mark in text and not kind and _THOUSANDS.fullmatch(text)
+    if doubtful or (not number and _GROUPED.fullmatch(text)):
         raise InvalidInput(
-            f": {quoted(text)} may hold thousands or decimals; "
-            "use one decimal mark throughout, and no thousands separator"
+            f": {quoted(text)} may have a thousands separator; "
+            "write numbers without one, and with the same decimal mark throughout"
         )
-    return rational(text.replace(",", ".") if is_number(text) else text, "")
+    return rational(text.translate(_PLAIN_SIGNS) if number else text, "")

@@ -107,9 +107,13 @@ def choose_columns(
         if not chosen and all(h and folded.count(h.casefold()) == 1 for h in wanted):
             chosen = claimed = [folded.index(h.casefold()) for h in wanted]
 
-    # A heading over nothing at all may mean short rows, so it stays and they are reported.
+    # An empty column stays if it may mean short rows or lost values, which are then reported.
     reach = width if table.separator is None else max(len(row.cells) for row in rows)
-    free = {c: v for c, v in cells.items() if c not in claimed and (any(v) or c >= reach)}
+    free = {
+        c: values
+        for c, values in cells.items()
+        if c not in claimed and (any(values) or c >= reach or _AXIS.fullmatch(headings[c]))
+    }
     if name is None:
         name = _name_column(free, headings)
     columns = replace(blank, coordinates=tuple(chosen), name=name, weight=weight)
@@ -148,17 +152,17 @@ def _find_all(columns: Columns, listed: str | None) -> list[int]:
     return [column for part in parts if (column := _find(columns, part)) is not None]
 
 
-def _is_text(values: list[str]) -> bool:
-    """One number in a column is enough to doubt the rest."""
-    return not any(map(is_number, values)) and 2 * sum(map(is_word, values)) > sum(
-        map(bool, values)
-    )
+def _is_text(values: list[str], heading: str) -> bool:
+    """One number in a column, or a heading such as x, is enough to doubt the rest."""
+    if _AXIS.fullmatch(heading) or any(map(is_number, values)):
+        return False
+    return 2 * sum(map(is_word, values)) > sum(map(bool, values))
 
 
 def _name_column(free: dict[int, list[str]], headings: tuple[str, ...]) -> int | None:
     distinct = [c for c, values in free.items() if all(values) and len(set(values)) == len(values)]
     headed = [c for c in free if _NAME.fullmatch(headings[c])]
-    worded = [c for c in distinct if _is_text(free[c])]
+    worded = [c for c in distinct if _is_text(free[c], headings[c])]
     return next(iter([c for c in headed if c in worded] + headed + worded), None)
 
 
@@ -168,7 +172,7 @@ def _with_coordinates(columns: Columns, free: dict[int, list[str]]) -> Columns:
     kept = [
         c
         for c, values in free.items()
-        if not _is_text(values)
+        if not _is_text(values, headings[c])
         and not any(kind.fullmatch(headings[c]) for kind in (_NAME, _SERIAL, _GROUP))
         and not (c == 0 and any(headings) and not headings[0])  # A data frame's index.
     ]

@@ -4,7 +4,7 @@ import re
 
 from exactlloyd.core.errors import InvalidInput, quoted
 
-_PLAIN = str.maketrans("，；（）［］｛｝：＝、−[]{}", ",;()()():=,-()()", '"“”')
+_PLAIN = str.maketrans("，；（）［］｛｝：＝、−－．／[]{}", ",;()()():=,--./()()", '"“”')
 _FLAT_LIST = re.compile(r"\s*(?:\w+\s*=\s*)?[\[{]([^()\[\]{}]*)[\]}]\s*")
 _NAME = r"[^\W\d][\w']*"
 _BRACKETED = re.compile(rf"(?:({_NAME})\s*[=:]?\s*)?\(([^()]*)\)\s*[,;]?\s*")

@@ -7,6 +7,7 @@ from os.path import splitext
 from typing import Any
 
 from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.reading import read_points
 from exactlloyd.files.columns import Selection
 from exactlloyd.files.inline import parse_points
 from exactlloyd.files.point_tables import Source, table_source, text_source
@@ -62,7 +63,11 @@ def _is_typed(text: str, suffix: str) -> bool:
 
 def _document(document: Any, place: str, key: str) -> dict[str, Any]:
     if key == "points" or not isinstance(document, dict):
-        return problem_keywords(document, place)
+        keywords = problem_keywords(document, place)
+        try:
+            return keywords | {"points": read_points(keywords["points"], noun=key[:-1])}
+        except InvalidInput as error:
+            raise InvalidInput(f"{place}: {error}") from None
     if document.get(key) is None:
         raise InvalidInput(f"{place} has no {key}; add them under that key")
     return {"points": document[key]}

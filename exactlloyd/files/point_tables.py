@@ -1,5 +1,6 @@
 """From a table to exact points, with their names and weights."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,6 +19,7 @@ BULK_LENGTH = 300_000
 """From this many characters, a text repays loading the compiled reader."""
 
 _OPENING_LENGTH = 1 << 21
+_STUCK = re.compile(r"[\s;,|]")
 _SUMMARIES = ("total", "totals", "sum", "mean", "average", "合計", "總計", "平均")
 
 
@@ -37,8 +39,11 @@ def table_source(table: Table, selection: Selection, expected: Sequence[Sequence
 def text_source(
     text: str, place: str, selection: Selection, expected: Sequence[Sequence[str]]
 ) -> Source:
-    separator = best_separator(text, SEPARATORS + " ", _numbers_found)
     opening = text[: text.find("\n", _OPENING_LENGTH) + 1 or None]
+    # Spaces in a title alone do not make columns.
+    lines = [line for line in map(str.strip, opening.splitlines()[:OPENING_ROWS]) if line]
+    spaced = any(" " in line for line in lines[len(lines) // 2 :])
+    separator = best_separator(text, SEPARATORS + " " * spaced, _numbers_found)
     rows = list(islice(text_rows(opening, place, separator), OPENING_ROWS))
     columns = choose_columns(Table(place, rows, separator), selection, expected)
     if len(text) >= BULK_LENGTH:
@@ -55,9 +60,10 @@ def text_source(
 
 
 def _numbers_found(rows: list[Row]) -> int:
-    """A wrong separator leaves numbers stuck together."""
-    cells = [cell for row in rows for cell in row.cells[:20]]
-    return sum(1 if is_number(cell) else -is_value(cell) for cell in cells)
+    """The numbers that a separator sets free, less the cells where it leaves some stuck."""
+    cells = [cell.strip() for row in rows if len(row.cells) > 1 for cell in row.cells[:20]]
+    stuck = [cell for cell in cells if _STUCK.search(cell) and is_value(cell)]
+    return sum(map(is_number, cells)) - sum(not is_number(cell) for cell in stuck)
 
 
 def _values(row: Row, columns: Columns, separator: str | None) -> list[Fraction]:
@@ -73,7 +79,7 @@ def _values(row: Row, columns: Columns, separator: str | None) -> list[Fraction]
         try:
             values.append(cell_number(row, column, columns.decimal_commas))
         except InvalidInput as fault:
-            advice = ", or leave the column out with --ignore" * (row.number == columns.first_row)
+            advice = " (--ignore leaves a column out)" * (row.number == columns.first_row)
             raise InvalidInput(f"{place}, {columns.title(column)}{fault}{advice}") from None
     for column, cell in enumerate(row.cells):
         if column not in columns.known and cell.strip():

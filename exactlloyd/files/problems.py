@@ -39,8 +39,8 @@ def parse_problem(text: str, place: str, extra: Collection[str] = ()) -> dict[st
 
 
 def parse_document(text: str, place: str) -> Any:
-    """JSON if it starts like JSON, else TOML. Decimals are `Decimal`s, exactly as written."""
-    language = "JSON" if _JSON_START.match(text) else "TOML"
+    """JSON by its start or its name, else TOML. Decimals are `Decimal`s, exactly as written."""
+    language = "JSON" if _JSON_START.match(text) or place.lower().endswith(".json") else "TOML"
     try:
         if language == "JSON":
             return json.loads(
@@ -85,7 +85,7 @@ def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> 
         )
     if "points" not in keywords:
         raise InvalidInput(f"{place} has no points; add a line like points = [0, 2, 3]")
-    return with_named_centres(spelled_out(keywords, f"{place}, "))
+    return with_named_centres(spelled_out(keywords, place))
 
 
 def check_key(key: str, known: Collection[str], place: str) -> None:
@@ -98,16 +98,16 @@ def check_key(key: str, known: Collection[str], place: str) -> None:
         raise InvalidInput(f"{place}: the key {quoted(key)} is unknown; {fix}")
 
 
-def spelled_out(keywords: dict[str, Any], prefix: str) -> dict[str, Any]:
-    """Keywords with typed lists and named points expanded. Messages put `prefix` before a key."""
+def spelled_out(keywords: dict[str, Any], place: str) -> dict[str, Any]:
+    """Keywords with typed lists and named points expanded."""
     full = dict(keywords)
     for key in ("names", "weights", "labels"):
         if isinstance(full.get(key), str):
-            full[key] = parse_list(full[key], prefix + key)
+            full[key] = parse_list(full[key], f"{place}, {key}")
     for key in ("points", "centres"):
         names = None
         if isinstance(full.get(key), str):
-            full[key], names = parse_points(full[key], prefix + key)
+            full[key], names = parse_points(full[key], f"{place}, {key}")
         elif isinstance(full.get(key), dict):
             full[key], names = list(full[key].values()), list(full[key])
         if names and key == "points":

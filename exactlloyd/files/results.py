@@ -70,7 +70,7 @@ def labels_csv(run: Run) -> str:
 
 def _round_data(step: Round) -> dict[str, Any]:
     losses = {"held_loss": step.held_loss, "loss": step.loss, "W": step.W}
-    data = {
+    data: dict[str, Any] = {
         "number": step.number,
         "centres": step.centres and [list(map(exact_text, centre)) for centre in step.centres],
         **{name: None if loss is None else exact_text(loss) for name, loss in losses.items()},

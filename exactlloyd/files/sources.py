@@ -33,7 +33,7 @@ def gather(given: Mapping[str, Any]) -> Source:
     for key in ("centres", *_HEADINGS):
         if _is_path(typed.get(key)):
             typed[key] = _side_file(typed[key], key, source.columns)
-    typed = spelled_out(typed, "--")
+    typed = spelled_out(typed, "the command line")
     merged = _without_old_start(source.keywords, typed) | typed
     return Source(with_named_centres(merged), source.columns)
 

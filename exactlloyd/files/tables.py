@@ -71,7 +71,7 @@ def is_workbook(data: bytes) -> bool:
 
 def text_rows(text: str, place: str, separator: str, first: int = 1) -> Iterator[Row]:
     """The rows that hold anything, numbered from `first`. A space stands for any run of spaces."""
-    if declared := _DECLARED_SEPARATOR.match(text):
+    if first == 1 and (declared := _DECLARED_SEPARATOR.match(text)):
         text = text[declared.end() - 1 :]
     lines = io.StringIO(text, newline="")
     records = csv.reader(lines, delimiter=separator, skipinitialspace=separator == " ", strict=True)

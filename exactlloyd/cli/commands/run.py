@@ -61,8 +61,8 @@ def command(
     outputs = [path for path in (certificate, labels_out) if path is not None]
     check_outputs(outputs, input_paths(given))
 
-    source = gather(given)
     with progress() as report:
+        source = gather(given)
         run = solve(pose(**source.keywords), check, progress=report)
 
     if certificate is not None:

@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from exactlloyd import CheckFailed
+from exactlloyd.cli import output
+from exactlloyd.cli.main import main
+
+FIVE = ["run", "--points", "0,2,3,9,10", "--centres", "0,3"]
+
+
+def process(**streams):
+    command = [sys.executable, "-m", "exactlloyd", *FIVE]
+    return subprocess.run(command, stderr=subprocess.PIPE, text=True, **streams)
+
+
+def test_the_help_lists_commands_and_the_version_is_shown():
+    assert "verify" in CliRunner().invoke(main, ["--help"]).stdout
+    assert CliRunner().invoke(main, ["--version"]).stdout.startswith("exactlloyd 0.")
+
+
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [(CheckFailed("no"), 70), (KeyError(), 70), (KeyboardInterrupt(), 130), (MemoryError(), 2)],
+)
+def test_a_run_that_breaks_off_never_passes_for_a_result(error, status, monkeypatch):
+    def broken(*arguments, **keywords):
+        raise error
+
+    monkeypatch.setattr("exactlloyd.engine.loop.solve", broken)
+    result = CliRunner().invoke(main, FIVE)
+    assert (result.exit_code, result.stdout) == (status, "")
+
+
+def test_a_closed_pipe_ends_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = process(stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+def test_an_unwritable_output_gets_one_line():
+    with open(os.devnull) as read_only:
+        done = process(stdout=read_only)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+def test_signs_that_the_console_lacks_are_respelled():
+    result = CliRunner(charset="cp1252").invoke(main, FIVE)
+    assert result.exit_code == 0
+    assert "31/6 ~ 5.1667" in result.stdout
+
+
+def test_progress_is_silent_at_first_and_then_occasional(capsys, monkeypatch):
+    now = 0
+    monkeypatch.setattr(output, "monotonic", lambda: now)
+    with output.progress() as report:
+        for now in (0.5, 2, 3, 8):
+            report(f"at {now}")
+    assert capsys.readouterr() == ("", "at 2\nat 8\n")
