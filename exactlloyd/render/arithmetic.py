@@ -11,6 +11,8 @@ from exactlloyd.core.roots import Exact
 from exactlloyd.render.document import Math, joined, math
 from exactlloyd.render.numbers import Numbers, bracketed
 
+_LONGEST_UNBROKEN = 60  # TeX cannot break a line within a fraction or under a root.
+
 
 def parenthesised(formula: Math) -> Math:
     return math("(", formula, ")")
@@ -37,7 +39,11 @@ def over(top: Math, bottom: Math) -> Math:
     text = "/".join(
         f"({p.text})" if {" ", "/", "·"} & set(p.text) else p.text for p in (top, bottom)
     )
-    return Math(text, rf"\frac{{{top.latex}}}{{{bottom.latex}}}", top.exact and bottom.exact)
+    latex = rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
+    if len(top.text) > _LONGEST_UNBROKEN:
+        divisor = bottom if bottom.text.isdigit() else parenthesised(bottom)
+        latex = f"({top.latex})/{divisor.latex}"
+    return Math(text, latex, top.exact and bottom.exact)
 
 
 def weighed(problem: Problem, i: int, term: Math, numbers: Numbers) -> Math:
@@ -73,7 +79,8 @@ def distance_working(x: Point, c: Point, distance: str, numbers: Numbers) -> Mat
     squares = joined(" + ", [math("(", gap, ")²") for gap in gaps])
     if distance == "sqeuclidean":
         return squares
-    return Math(f"√({squares.text})", rf"\sqrt{{{squares.latex}}}", squares.exact)
+    root = r"\sqrt{%s}" if len(squares.text) <= _LONGEST_UNBROKEN else "(%s)^{1/2}"
+    return Math(f"√({squares.text})", root % squares.latex, squares.exact)
 
 
 def grouped(groups: Sequence[Sequence[Math]]) -> Math:

@@ -61,6 +61,7 @@ def picture_style() -> Iterator[None]:
         "axes.formatter.useoffset": False,
         "axes.formatter.limits": (-9, 9),
         "legend.frameon": False,
+        "legend.borderpad": 0.9,
         "svg.hashsalt": "exactlloyd",
     }
     with style.context(["default", settings]):
@@ -94,12 +95,16 @@ class Scale:
         span = high - low or abs(high) or Fraction(1)
         power = floor(log10(span.numerator) - log10(span.denominator))
         step = Fraction(10) ** (power + 1)
-        origin = low // step * step if abs(low) > 1000 * span else Fraction(0)
+        origin = round(low / step) * step if abs(low) > 1000 * span else Fraction(0)
         return cls(origin, 0 if -4 < power < 6 else power)
 
     def __call__(self, value: Exact) -> float:
         shifted = _rational(value) - self.origin
         return float(shifted / Fraction(10) ** self.power if self.power else shifted)
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.origin or self.power)
 
     def label(self, name: str) -> str:
         if self.origin:

@@ -46,7 +46,7 @@ def voronoi_cells(centres: Sequence[Point], xs: Span, ys: Span, distance: str) -
             corners: list[Point] = [(left, bottom), (right, bottom), (right, top), (left, top)]
             for rival in rivals:
                 corners = _clipped(corners, rival)
-            if len(corners) > 2:
+            if corners:
                 borders = [
                     (p, q)
                     for p, q in pairwise([*corners, corners[0]])
@@ -64,7 +64,7 @@ def _at(form: Form, point: Point) -> Fraction:
 
 
 def _clipped(corners: list[Point], form: Form) -> list[Point]:
-    """The part of a convex polygon where the form is at most 0."""
+    """The part of a convex polygon where the form is at most 0; nothing, if that has no area."""
     kept: list[Point] = []
     valued = [(corner, _at(form, corner)) for corner in corners]
     for (p, here), (q, there) in pairwise([*valued, *valued[:1]]):
@@ -73,4 +73,4 @@ def _clipped(corners: list[Point], form: Form) -> list[Point]:
         if here < 0 < there or there < 0 < here:
             t = here / (here - there)
             kept.append((p[0] + t * (q[0] - p[0]), p[1] + t * (q[1] - p[1])))
-    return kept
+    return kept if len(kept) > 2 else []

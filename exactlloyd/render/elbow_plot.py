@@ -24,7 +24,7 @@ _MARKS: dict[str, dict[str, Any]] = {
     "optimum": {"marker": "o", "markersize": 6, "color": COLOURS[0]},
     "best": {"marker": "v", "markersize": 9, **_HOLLOW},
     "bound": {"marker": "^", "markersize": 9, **_HOLLOW},
-    "local": {"marker": "x", "markersize": 9, "linestyle": "", "color": "0.3", "zorder": 1.5},
+    "local": {"marker": "_", "markersize": 16, "linestyle": "", "color": "0.3", "zorder": 1.5},
 }
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from unicodedata import east_asian_width
 
 from exactlloyd.render.document import (
     Block,
@@ -17,6 +16,7 @@ from exactlloyd.render.document import (
     Text,
     inlines,
 )  # fmt: skip
+from exactlloyd.render.text import plain, width
 
 _ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}
@@ -25,6 +25,8 @@ _ESCAPES = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}", "≈": r"$\approx$", "…": r"\ldots{}"}
 )
 _MOST_ROWS = 30
+_WIDEST_ROW, _WIDEST_CELL = 70, 30  # In characters.
+_LAST_LATIN = "\u017f"
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=25mm]{geometry}
@@ -34,7 +36,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \raggedright
 """
 # Fandol comes with TeX Live but lacks some traditional characters, so it is the last resort.
-_CHINESE = r"""% Compile with xelatex.
+_BEYOND_LATIN = r"""% Compile with xelatex.
 \usepackage{fontspec}
 \XeTeXlinebreaklocale "zh"
 \XeTeXlinebreakskip=0pt plus 1pt
@@ -52,8 +54,7 @@ def latex_of(blocks: Iterable[Block]) -> str:
 
 def latex_document(document: Document) -> str:
     body = f"\\section*{{{typeset(document.title)}}}\n\n{latex_of(document.blocks)}"
-    chinese = any(east_asian_width(c) in "WF" for c in set(body))
-    preamble = _PREAMBLE + (_CHINESE if chinese else "")
+    preamble = _PREAMBLE + (_BEYOND_LATIN if max(body) > _LAST_LATIN else "")
     return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}"
 
 
@@ -86,13 +87,25 @@ def _block(block: Block) -> str:
             lines = "".join(f"\\item {typeset(item)}\n" for item in items)
             return lines and f"\\begin{{{kind}}}\n{lines}\\end{{{kind}}}"
         case Table(header, rows):
-            kind = "longtable" if len(rows) > _MOST_ROWS else "tabular"
-            head = _row(header) + (r" \hline\endhead" if kind == "longtable" else r" \hline")
-            return "\n".join([
-                rf"{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{{kind}}}{{{'l' * len(header)}}}",
-                head, *map(_row, rows), rf"\end{{{kind}}}}}",
-            ])  # fmt: skip
+            return _table(header, rows)
 
 
-def _row(cells: Sequence[Text]) -> str:
-    return " & ".join(map(typeset, cells)) + r" \\"
+def _table(header: Sequence[Text], rows: Sequence[Sequence[Text]]) -> str:
+    """A long table may break across pages, and the cells of a wide one across lines."""
+    kind = "longtable" if len(rows) > _MOST_ROWS else "tabular"
+    cells = [[width(plain(cell)) for cell in row] for row in (header, *rows)]
+    widths = [min(max(column), _WIDEST_CELL) + 4 for column in zip(*cells, strict=True)]
+    columns, start, end = "l" * len(header), "", r" \\"
+    if max(map(sum, cells)) + 3 * len(header) > _WIDEST_ROW:
+        shares = (0.99 * size / sum(widths) for size in widths)
+        columns = "".join(rf"p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}" for share in shares)
+        start, end = r"\raggedright ", r" \tabularnewline"
+    head, *body = (
+        " & ".join(start + typeset(cell) for cell in row) + end for row in (header, *rows)
+    )
+    return "\n".join([
+        rf"\noindent{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{{kind}}}{{{columns}}}",
+        head + (r" \hline\endhead" if kind == "longtable" else r" \hline"),
+        *body,
+        rf"\end{{{kind}}}}}",
+    ])  # fmt: skip

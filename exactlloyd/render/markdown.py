@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from exactlloyd.render.document import (
     Block,
@@ -34,6 +35,8 @@ def marked_down(text: Text) -> str:
             case Math():
                 latex = re.sub(r"\\[{}|]|\|", lambda sign: _SAFE_SIGNS[sign[0]], piece.latex)
                 pieces.append(f"${latex.strip()}$")
+            case Strong(Math(_, latex) as formula):  # Bold type does not reach into a formula.
+                pieces.append(marked_down(replace(formula, latex=rf"\boxed{{{latex}}}")))
             case Strong():
                 pieces.append(f"**{marked_down(piece.text)}**")
             case Code() if not {"`", "|"} & set(piece.text):

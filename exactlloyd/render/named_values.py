@@ -22,7 +22,7 @@ FORMAT, VERSION = "exactlloyd-values", 1
 _TABLES = 4  # Of distances, in each round.
 _BRACKETS = {"set": "{}", "members": "{}", "partition": "{}", "interval": "[]"}
 # \providecommand lets one document input the files of several problems.
-_MACROS = r"""% Written by exactlloyd. Use \elvalue{path} and \eldecimal{path}, in text or in formulas.
+_MACROS = r"""% Written by exactlloyd. Use \elvalue{path} and \eldecimal{path} in text or formulas.
 \providecommand*{\elget}[2]{\ifcsname el#1:\detokenize{#2}\endcsname
   \ensuremath{\csname el#1:\detokenize{#2}\endcsname}\else
   \PackageError{exactlloyd}{No value is named \detokenize{#2}}{Check its path.}\fi}
@@ -67,7 +67,9 @@ def named_values(
 
 
 def _quantities(run: Run, prefix: str) -> Iterator[Quantity]:
-    return (replace(q, path=prefix + q.path) for q in Quantities(run.problem).listed())
+    quantities = Quantities(run.problem)
+    vars(quantities.subject)["run"] = run  # A user's tie function might not repeat its choices.
+    return (replace(q, path=prefix + q.path) for q in quantities.listed())
 
 
 def formula(kind: str, value: Any, teller: Teller) -> Math:

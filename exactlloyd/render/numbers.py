@@ -48,7 +48,7 @@ def decimal(value: Exact | int, places: int, padded: bool = True) -> Math:
 
 def _rounded(value: Fraction, places: int, padded: bool) -> Math:
     size = abs(value)
-    if size >= _HUGE or (not padded and 0 < size * 10 ** max(places - 2, 1) < 1):
+    if size >= _HUGE or (not padded and 0 < size * 10 ** max(places - 1, 1) < 1):
         context = Context(places + 1, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
         near = context.divide(value.numerator, value.denominator)
         is_exact = Fraction(near) == value

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import dist
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from exactlloyd.core.points import Point
@@ -21,7 +24,7 @@ from exactlloyd.render.cells import Span, voronoi_cells
 from exactlloyd.render.text import plain
 
 MOST_POINTS = 2000
-_MOST_NAMED, _MOST_IN_LEGEND, _LONGEST_NAME = 25, 10, 16
+_MOST_NAMED, _MOST_IN_LEGEND, _MOST_DOTS, _LONGEST_NAME = 25, 10, 12, 16
 _LINE = Fraction(-1, 2)  # The number line's height, in a panel from -1 to 1.
 
 # The marks that are not a cluster's, as both the plot and its legend draw them.
@@ -36,6 +39,10 @@ _MARKS: dict[str, dict[str, Any]] = {
 _SHARED: dict[str, Any] = {"facecolor": "none", "edgecolor": "0.6", "hatch": "//", "linewidth": 0}
 
 XY = tuple[float, float]
+Label = tuple[XY, str, str]  # A place, its text, and the font's weight.
+
+_SIDES = ((0, -13), (0, 13), (15, 0), (-15, 0))  # In printer's points, in order of preference.
+_ENOUGH_ROOM = 12.9
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class _View:
 
 
 def _widened(ends: Span, size: Fraction) -> Span:
-    middle, half = (ends[0] + ends[1]) / 2, (size or Fraction(1)) * 3 / 5
+    middle, half = (ends[0] + ends[1]) / 2, (size or Fraction(1)) * 2 / 3
     return middle - half, middle + half
 
 
@@ -91,8 +98,8 @@ def rounds_figure(run: Run, numbers: Sequence[int], teller: Teller) -> Figure:
     view, count, on_line = _View.of(run), len(numbers), run.points.d == 1
     columns = 1 if on_line or count == 1 else 2 if count in (2, 4) else 3
     rows = -(-count // columns)
-    wide, high = (6.4, 1.9) if on_line else (6, 4.7) if count == 1 else (4, 3.3)
-    figure = Figure((wide * columns, high * rows + 0.6), layout="constrained")
+    wide, high = (6.4, 1.9) if on_line else (5.6, 4.7) if count == 1 else (4, 3.5)
+    figure = Figure((wide * columns, high * rows + 0.6), layout="compressed")
     used: set[str] = set()
     for place, number in enumerate(numbers, 1):
         used |= _panel(figure.add_subplot(rows, columns, place), view, run.rounds[number], teller)
@@ -124,9 +131,17 @@ def _cluster_style(j: int, size: float) -> dict[str, Any]:
 def _panel(axes: Axes, view: _View, step: Round, teller: Teller) -> set[str]:
     """Draw one round, and return the names of the marks that it used."""
     _frame(axes, view, step, teller)
-    used = set()
+    used: set[str] = set()
+    centres: list[XY] = []
     if step.centres is not None:
-        used = _draw_cells(axes, view, step.centres) | _draw_centres(axes, view, step)
+        paths = _paths(view, step)
+        for path in paths:
+            dots = 1 + len(path) // _MOST_DOTS
+            axes.plot(*zip(*path, strict=True), **_MARKS["path"], markevery=dots, zorder=3)
+        centres = [path[-1] for path in paths]
+        axes.plot(*zip(*centres, strict=True), **_MARKS["centre"], zorder=4)
+        used = {"centre", *_draw_cells(axes, view, step.centres)}
+        used |= {"path"} if len(paths[0]) > 1 else set()
     places = {i: view.xy(point) for i, point in view.points.items()}
     groups: dict[int, list[XY]] = {}
     for i, place in places.items():
@@ -139,10 +154,12 @@ def _panel(axes: Axes, view: _View, step: Round, teller: Teller) -> set[str]:
             mark = _MARKS[name] | {"markersize": _MARKS[name]["markersize"] * size / 7}
             axes.plot(*zip(*marked, strict=True), **mark)
             used.add(name)
-    if len(places) <= _MOST_NAMED:
-        if view.run.points.d == 1:  # A stack of repeats is named once, at its foot.
-            places = {i: (x, float(_LINE)) for i, (x, _) in places.items()}
-        _write(axes, [(place, _name(teller, i)) for i, place in places.items()], -17)
+    labels = [(place, f"c{j + 1}", "bold") for j, place in enumerate(centres)]
+    if few := len(places) <= _MOST_NAMED:
+        for i, (x, y) in places.items():  # A stack of repeats on the line is named at its foot.
+            foot = float(_LINE) if view.run.points.d == 1 else y
+            labels.append(((x, foot), _name(teller, i), "normal"))
+    _write(axes, labels, [*centres, *(places.values() if few else ())])
     return used
 
 
@@ -154,11 +171,12 @@ def _frame(axes: Axes, view: _View, step: Round, teller: Teller) -> None:
     axes.set_title(f"{plain(teller.heading(step))}\n{',   '.join(stated)}".strip(), fontsize=9)
     axes.set(xlim=tuple(map(across, xs)), ylim=tuple(map(up, ys)))
     axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    axes.set_xlabel("" if across.is_plain else across.label("x"))
     if view.run.points.d == 1:
-        axes.set(yticks=[], xlabel=across.label("x") if across.origin or across.power else "")
+        axes.set_yticks([])
         axes.axhline(float(_LINE), color="0.7", linewidth=0.6, zorder=1)
     else:
-        axes.set(xlabel=across.label("x"), ylabel=up.label("y"), box_aspect=3 / 4)
+        axes.set(ylabel="" if up.is_plain else up.label("y"), box_aspect=3 / 4)
 
 
 def _draw_cells(axes: Axes, view: _View, centres: Sequence[Point]) -> set[str]:
@@ -168,10 +186,8 @@ def _draw_cells(axes: Axes, view: _View, centres: Sequence[Point]) -> set[str]:
     cells = list(voronoi_cells(centres, *view.spans, distance))
     owned = [cell for cell in cells if len(cell.nearest) == 1]
     shapes = [list(map(view.xy, cell.corners)) for cell in owned]
-    tints = [COLOURS[cell.nearest[0] % len(COLOURS)] for cell in owned]
-    axes.add_collection(
-        PolyCollection(shapes, facecolors=tints, alpha=0.13, linewidths=0, antialiaseds=False)
-    )
+    tints = [_tint(cell.nearest[0]) for cell in owned]
+    axes.add_collection(PolyCollection(shapes, color=tints, linewidths=0.4, zorder=0))
     shared = [list(map(view.xy, cell.corners)) for cell in cells if len(cell.nearest) > 1]
     axes.add_collection(PolyCollection(shared, **_SHARED))
     borders = [list(map(view.xy, edge)) for cell in cells for edge in cell.borders]
@@ -179,21 +195,20 @@ def _draw_cells(axes: Axes, view: _View, centres: Sequence[Point]) -> set[str]:
     return {name for name, drawn in (("shared", shared), ("border", borders)) if drawn}
 
 
-def _draw_centres(axes: Axes, view: _View, step: Round) -> set[str]:
+def _tint(j: int) -> tuple[float, ...]:
+    """Opaque, so that no seam shows between the pieces of a cell."""
+    return tuple(0.87 + 0.13 * part for part in to_rgb(COLOURS[j % len(COLOURS)]))
+
+
+def _paths(view: _View, step: Round) -> list[list[XY]]:
+    """Where each centre has been, up to this round."""
     history = [r.centres for r in view.run.rounds[: step.number + 1] if r.centres is not None]
     paths = list(zip(*history, strict=True))
     if view.run.points.d == 1:  # Time runs down the panel, towards the points.
         drop = Fraction(7, 10) / max(len(history) - 1, 2)
         heights = [Fraction(1, 5) + drop * age for age in reversed(range(len(history)))]
         paths = [tuple((x, y) for (x,), y in zip(path, heights, strict=True)) for path in paths]
-    ends = []
-    for j, path in enumerate(paths):
-        places = list(map(view.xy, path))
-        axes.plot(*zip(*places, strict=True), **_MARKS["path"], zorder=3)
-        ends.append((places[-1], f"c{j + 1}"))
-    axes.plot(*zip(*(place for place, _ in ends), strict=True), **_MARKS["centre"], zorder=4)
-    _write(axes, ends, -16 if view.run.points.d == 1 else 8, weight="bold")
-    return {"centre", "path"} if len(history) > 1 else {"centre"}
+    return [list(map(view.xy, path)) for path in paths]
 
 
 def _name(teller: Teller, i: int) -> str:
@@ -203,13 +218,25 @@ def _name(teller: Teller, i: int) -> str:
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
-def _write(axes: Axes, labels: Sequence[tuple[XY, str]], above: float, **font: Any) -> None:
-    """Labels near their places. Those at one place share a line."""
-    together: dict[XY, list[str]] = {}
-    for place, text in labels:
-        together.setdefault(place, []).append(text)
-    for place, texts in together.items():
+def _write(axes: Axes, labels: Sequence[Label], marks: Sequence[XY]) -> None:
+    """Set each label on the side of its place that has most room. Those at one place join."""
+    together: dict[tuple[XY, str], list[str]] = {}
+    for place, text, weight in labels:
+        together.setdefault((place, weight), []).append(text)
+    box = axes.get_window_extent()
+    wide, high = (size * 72 / axes.figure.dpi for size in (box.width, box.height))
+
+    def in_points(place: XY, shift: XY = (0, 0)) -> XY:
+        x, y = axes.transLimits.transform(place)
+        return x * wide + shift[0], y * high + shift[1]
+
+    taken = list(map(in_points, marks))
+    for (place, weight), texts in together.items():
+        rooms = [min(dist(in_points(place, side), other) for other in taken) for side in _SIDES]
+        side = _SIDES[max(range(len(_SIDES)), key=lambda at: min(rooms[at], _ENOUGH_ROOM))]
+        taken.append(in_points(place, side))
         axes.annotate(
-            ", ".join(texts), place, (0, above), textcoords="offset points", ha="center",
-            fontsize=8, zorder=5, in_layout=False, **font,
+            ", ".join(texts), place, side, textcoords="offset points", ha="center", va="center",
+            fontsize=8, weight=weight, zorder=5, in_layout=False,
+            path_effects=[withStroke(linewidth=1.5, foreground="white")],
         )  # fmt: skip

@@ -23,7 +23,7 @@ from exactlloyd.render.document import (
     math,
 )  # fmt: skip
 
-_MOST_TERMS = 8
+_MOST_TERMS = 6
 
 
 def update_blocks(teller: Teller, step: Round, j: int, group: Sequence[int]) -> list[Block]:
@@ -90,7 +90,7 @@ def _medoid(teller: Teller, members: Sequence[int]) -> tuple[Table, Text]:
         if len(members) <= _MOST_TERMS:
             pairs = zip(members, map(numbers.number, gaps), strict=True)
             terms = added([weighed(problem, i, gap, numbers) for i, gap in pairs])
-            workings[-1] = chain(terms, *numbers.result(sums[-1]))
+            workings[-1] = chain(terms, numbers.result(sums[-1])[-1])
     least = min(sums)
     best = [i for i, total in zip(members, sums, strict=True) if total == least]
     rows = [

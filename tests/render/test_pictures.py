@@ -1,0 +1,116 @@
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import exactlloyd as el
+from exactlloyd.core.distances import distance_between
+from exactlloyd.render import canvas
+from exactlloyd.render.account import Teller
+from exactlloyd.render.cells import voronoi_cells
+from exactlloyd.render.elbow_plot import elbow_figure
+from exactlloyd.render.loss_plot import losses_figure
+from exactlloyd.render.round_plot import rounds_figure
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # A missing glyph warns.
+
+RUN = el.run([0, 2, 3, 9, 10], [0, 3])
+
+
+def marked(axes, marker, size=None):
+    lines = [line for line in axes.lines if line.get_marker() == marker]
+    return [x for line in lines if size in (None, line.get_markersize()) for x in line.get_xdata()]
+
+
+@given(
+    st.lists(st.tuples(*[st.integers(-4, 4).map(Fraction)] * 2), min_size=1, max_size=4),
+    st.sampled_from(["sqeuclidean", "manhattan"]),
+)
+def test_cells_tile_the_box_and_name_their_nearest_centres(centres, distance):
+    def nearest(corners):
+        middle = tuple(sum(column) / len(corners) for column in zip(*corners, strict=True))
+        gaps = [distance_between(middle, centre, distance) for centre in centres]
+        return tuple(j for j, gap in enumerate(gaps) if gap == min(gaps))
+
+    span, area = (Fraction(-3), Fraction(5)), 0
+    for cell in voronoi_cells(centres, span, span, distance):
+        edges = list(pairwise([*cell.corners, cell.corners[0]]))
+        area += sum(p[0] * q[1] - p[1] * q[0] for p, q in edges) / 2
+        assert cell.nearest == nearest(cell.corners)
+        assert all(len(nearest(edge)) > len(cell.nearest) for edge in cell.borders)
+    assert area == 64
+
+
+def test_a_round_marks_its_centres_its_tie_and_its_move():
+    (axes,) = rounds_figure(RUN, [1], Teller.of(RUN.problem)).axes
+    assert (marked(axes, "x"), marked(axes, "o", 16), marked(axes, "s")) == ([0, 6], [3], [2])
+    assert (marked(axes, "o", 7), marked(axes, "^")) == ([0, 2], [3, 9, 10])
+    assert marked(axes, ".") == [0, 0, 3, 6]
+
+
+def test_the_staircase_keeps_the_two_losses_apart():
+    (axes,) = losses_figure(RUN, Teller.of(RUN.problem)).axes
+    assert (marked(axes, "s"), marked(axes, "o")) == ([0.5, 1.5, 2.5], [0, 1, 2, 3])
+    assert [text.get_text() for text in axes.texts][:6] == "86 50 38 92/3 143/9 31/6".split()  # noqa: SIM905
+
+
+def test_the_elbow_never_draws_an_unproved_loss_as_an_optimum(tmp_path):
+    table = el.elbow([0, 1, 8, 9, 20, 21], 3)
+    first, second, third = table.rows
+    doubtful = replace(second.optimum, lower_bound=Fraction(10), proved=False)
+    table = replace(table, rows=(first, replace(second, optimum=doubtful), third))
+    (axes,) = elbow_figure(table, canvas.drawable_voice("en")).axes
+    drawn = {line.get_label(): line.get_xydata().tolist() for line in axes.lines}
+    assert [k for k, loss in drawn["proved optimum"] if loss >= 0] == [1, 3]
+    assert (drawn["best found, not proved"], drawn["lower bound"]) == ([[2, 65.5]], [[2, 10]])
+    el.save_elbow(table, tmp_path / "elbow.png", language="zh-Hant")
+    assert (tmp_path / "elbow.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.svg", b"<?xml"), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")]
+)
+def test_a_picture_is_the_same_every_time(name, start, tmp_path):
+    run, saved = el.run([(0, 1), (2, 0)], [(0, 0)], names=[r"$\oops{$", "台北😀"]), set()
+    for _ in range(2):
+        el.plot(run, tmp_path / name, rounds=1, language="zh-Hant")
+        saved.add((tmp_path / name).read_bytes())
+    assert [picture[: len(start)] for picture in saved] == [start]
+
+
+def test_without_a_chinese_font_the_labels_are_english(tmp_path, monkeypatch):
+    monkeypatch.setattr(canvas, "font_families", lambda: ("DejaVu Sans",))
+    el.plot(el.run([0], [0], names=["台北"]), tmp_path / "a.svg", language="zh-Hant")
+    svg = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert "Round 1" in svg
+    assert "台北" not in svg
+
+
+@pytest.mark.parametrize(
+    ("values", "label"),
+    [
+        ([10**20, 10**20 + 1], "x − 100000000000000000000"),
+        ([0, 10**400], "x / 1e400"),
+        ([0, Fraction(3, 10**400)], "x / 1e-400"),
+    ],
+)
+def test_values_that_floats_would_merge_are_drawn_apart(values, label):
+    scale = canvas.Scale.of(map(Fraction, values))
+    assert 0.5 < scale(Fraction(values[1])) - scale(Fraction(values[0])) < 20
+    assert scale.label("x") == label
+
+
+@pytest.mark.parametrize(
+    ("run", "name", "keywords", "complaint"),
+    [
+        (RUN, "a.jpg", {}, "is no picture"),
+        (RUN, "a.svg", {"rounds": 4}, "from 0 to 3"),
+        (el.run([(0, 0, 0)], k=1), "a.svg", {"kind": "rounds"}, "draw the kind losses"),
+    ],
+)
+def test_an_impossible_picture_is_refused(run, name, keywords, complaint, tmp_path):
+    with pytest.raises(el.InvalidInput, match=complaint):
+        el.plot(run, tmp_path / name, **keywords)
