@@ -151,8 +151,7 @@ def _forks(
             # Since W last fell, one visit to a state is enough: the orders grow factorially.
             state = (
                 tuple(states[:fell]),
-                last and (states[number - 1], rules.stop != "labels" and last.grid_centres),
-                step.grid_centres,
+                last and (states[number - 1], last.grid_centres),
                 timed and number,
             )
             if state in forked:

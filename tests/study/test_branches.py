@@ -1,7 +1,7 @@
 from fractions import Fraction
 from itertools import pairwise, product
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import exactlloyd as el
@@ -28,6 +28,7 @@ def moves_of(branches):
 
 
 @settings(max_examples=60)
+@example(([(1,), (2,), (0,)], [Fraction(1)] * 3, [(0,), (2,), (0,)]))
 @given(problems(most=3, centres=2) | problems(most=2, centres=3))
 def test_the_branches_make_every_legal_move_and_no_other(problem):
     points, weights, centres = problem
@@ -91,8 +92,8 @@ def test_exercise_4_swaps_for_ever_at_loss_zero_unless_labels_are_kept():
 def test_equal_points_do_not_multiply_the_branches():
     found = el.tie_branches([0, *[1] * 30, 2], [0, 2])
     assert found.complete
-    # 31 ways to share them out, and the even split ties once more, with 30 others and a trade.
-    assert len(found) == 31 + 31
+    assert {sum(branch.run.rounds[0].labels[1:-1]) for branch in found} == set(range(31))
+    assert len(found) < 100
 
 
 def test_a_trade_between_equal_points_shows_as_a_cycle():

@@ -43,12 +43,13 @@ def command(
       exactlloyd restarts --points "0,1,8,9,20,21" --start "0,1,29/2" --start "0,9,20"
     """
     from exactlloyd.cli.listings import Roster, places, print_table, shown
-    from exactlloyd.files.problems import spelled_out
+    from exactlloyd.files.problems import spelled_out, with_named_centres
     from exactlloyd.files.results import run_data
     from exactlloyd.study.restarts import restarts
 
     stated = keywords(given, (*DATA_KEYS, "k", "init", *RULE_KEYS))
-    centres = [spelled_out({**stated, "centres": start}, "--start")["centres"] for start in starts]
+    typed = (spelled_out({"centres": start}, "--start") for start in starts)
+    centres = [with_named_centres(stated | start)["centres"] for start in typed]
     roster = Roster.take(stated)
     with progress() as report:
         result = restarts(
