@@ -48,8 +48,8 @@ def float_run(problem: Problem) -> tuple[Labels, bool]:
     rules = problem.rules
     points = [tuple(map(float, x)) for x in problem.points]
     centres = tuple([tuple(map(float, c)) for c in problem.centres or ()])
-    labels = problem.labels or _assigned(points, centres, [None] * len(points), rules)
-    loss = _loss(points, labels, centres, rules) if centres else None
+    labels = problem.labels or assigned(points, centres, [None] * len(points), rules)
+    loss = total_loss(points, labels, centres, rules.loss) if centres else None
     seen = set()
     for number in count(1):
         if (labels, centres) in seen or number - 1 == rules.max_rounds:
@@ -57,9 +57,9 @@ def float_run(problem: Problem) -> tuple[Labels, bool]:
         seen.add((labels, centres))
         before = {"labels": labels, "centres": centres}
         centres, held = _updated(points, labels, centres, problem, number)
-        old_loss = _loss(points, held, centres, rules) if loss is None else loss
-        labels = _assigned(points, centres, held, rules)
-        loss = _loss(points, labels, centres, rules)
+        old_loss = total_loss(points, held, centres, rules.loss) if loss is None else loss
+        labels = assigned(points, centres, held, rules)
+        loss = total_loss(points, labels, centres, rules.loss)
         stops = {
             "labels": labels == before["labels"],
             "centres": centres == before["centres"],
@@ -70,18 +70,21 @@ def float_run(problem: Problem) -> tuple[Labels, bool]:
     return labels, (labels, centres) in seen
 
 
-def _loss(points: list[Vector], labels: Labels, centres: Sequence[Vector], rules: Rules) -> float:
-    return _total([gap(x, centres[z], rules.loss) for x, z in zip(points, labels, strict=True)])
+def total_loss(
+    points: Sequence[Vector], labels: Labels, centres: Sequence[Vector], distance: str
+) -> float:
+    return _total([gap(x, centres[z], distance) for x, z in zip(points, labels, strict=True)])
 
 
-def _assigned(
-    points: list[Vector], centres: Sequence[Vector], old: Sequence[int | None], rules: Rules
+def assigned(
+    points: Sequence[Vector], centres: Sequence[Vector], old: Sequence[int | None], rules: Rules
 ) -> Labels:
     tie = tie_rule(rules)
     labels = []
     for x, label in zip(points, old, strict=True):
         line = [gap(x, c, rules.distance) for c in centres]
-        nearest = tuple([j for j, value in enumerate(line) if value == min(line)])
+        least = min(line)
+        nearest = tuple([j for j, value in enumerate(line) if value == least])
         labels.append(tie(nearest, label) if len(nearest) > 1 else nearest[0])
     return tuple(labels)
 

@@ -49,14 +49,14 @@ def _sorted_labels(points: tuple[int, ...], labels: tuple[int, ...]) -> tuple[in
     return tuple([z for _, z in sorted(zip(points, labels, strict=True))])
 
 
-def on_the_square(space: Space, most: int) -> Iterator[Case]:
-    """Each partition of up to `most` points of the square that some centres produce without ties.
+def on_the_square(space: Space, sizes: range) -> Iterator[Case]:
+    """Each partition of n points of the square that some centres produce without ties.
 
     Enumerating centres would repeat each partition many times, and still miss those that need
     far centres. So the partitions are enumerated, and the centres are solved for.
     """
     places = Places(surroundings(SQUARE, MARGIN), space.rules.distance)
-    for n, k in product(range(2, most + 1), range(2, space.max_k + 1)):
+    for n, k in product(sizes, range(2, space.max_k + 1)):
         shapes = [shape for shape in combinations(SQUARE, n) if shape == min(_images(shape))]
         for points, labels in product(shapes, partitions(n, k)):
             if centres := places.centres_for(grouped(points, labels, k)):

@@ -161,5 +161,5 @@ def property_of(wanted: object) -> Property:
         name = quoted(getattr(wanted, "__name__", "predicate"))
         statement = f"your predicate {name} holds"
         return Property("predicate", statement, partial(_predicate_fails, wanted), "your predicate")
-    name = wanted.replace("_", "-") if isinstance(wanted, str) else wanted
-    return PROPERTIES[one_of("property", name, PROPERTIES)]
+    spelled = wanted.replace("_", "-") if isinstance(wanted, str) else wanted
+    return PROPERTIES[one_of("property", spelled, PROPERTIES)]

@@ -120,7 +120,10 @@ class SearchResult:
             f"Tried {self.tried:,} runs, with seed {self.space.rules.seed}.",
         ]
         if self.scope:
-            lines += ["Searched, in grid steps:", *(f"- {part}" for part in self.scope)]
+            lines += [
+                "Searched, with lengths in grid steps:",
+                *(f"- {part}" for part in self.scope),
+            ]
             lines.append(
                 "Enumerated runs with a tie or an empty cluster were tried in every numbering."
             )

@@ -139,7 +139,7 @@ def _confirm(tested: Property, run: Run, rival: Run | None) -> str:
     unchecked = [tested.unchecked] if tested.unchecked else []
     if callable(run.rules.tie):
         # A certificate cannot name a function, so this rests on the check made during the run.
-        done = f"recomputed every centre and loss of {runs}, and that each label is a nearest one"
+        done = f"recomputed every centre, loss and nearest distance of {runs}"
         unchecked.append("your tie function's choices")
     else:
         for each in filter(None, (run, rival)):

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from exactlloyd.counterexamples.cases import Case, Space
-from exactlloyd.counterexamples.climbing import climbs
+from exactlloyd.counterexamples.climbing import FEWEST_POINTS, towards_a_cycle, towards_a_rise
 from exactlloyd.counterexamples.grids import MARGIN, SQUARE, on_a_line, on_the_square
 
-EXAMPLES = 1000
-CLIMBS = 250
+EXAMPLES, RISES, CYCLES = 1000, 40, 200
+"""The counts of the sampling stages, for each unit of effort."""
 
 
 class Stage(NamedTuple):
@@ -27,31 +27,47 @@ def stages(space: Space, effort: int, scale_free: bool) -> Iterator[Stage]:
     rules = space.rules
     scale_free = scale_free and rules.round_centres is None
     similar = scale_free and rules.empty == "keep" and rules.update != "medoid"
-    # With fewer cases to a size, the same work reaches a larger one.
-    last = 8 + effort + similar + (space.start == "labels")
+    mismatched = (rules.distance == "manhattan") != (rules.objective == "manhattan")
+    # For about equal work: some spaces have fewer cases to a size, and some have dearer runs.
+    dear = mismatched or "euclidean" in (rules.loss, rules.objective)
+    last = 8 + effort + similar + (space.start == "labels") - dear
+
     yield _line(space, range(2, last - 1), similar)
-    if min(space.max_n, space.max_k, space.max_d) > 1:
-        most, side = min(space.max_n, len(SQUARE)), 3 + 2 * MARGIN
-        scope = (
-            f"up to {most} distinct points of a 3×3 grid, up to rotation and reflection, in every "
-            f"partition that centres on the {side}×{side} grid around it produce without ties"
-        )
-        yield Stage("enumeration on a square", scope, on_the_square(space, most), True)
+    yield from _square(space, 2, 5 if dear else 6)
+    if mismatched:
+        yield from _without_ties(space, effort)
     yield _line(space, range(last - 1, last + 1), similar)
+    if not dear or effort > 1:
+        yield from _square(space, 6 if dear else 7, len(SQUARE))
 
     from exactlloyd.counterexamples.strategies import sampled
 
     scope = f"up to {EXAMPLES * effort:,} tie-rich examples from Hypothesis"
     yield Stage("Hypothesis", scope, sampled(space, EXAMPLES * effort, rules.seed))
-    mismatched = (rules.distance == "manhattan") != (rules.objective == "manhattan")
-    if mismatched and space.max_n >= 4 and min(space.max_k, space.max_d) > 1:
-        scope = f"{CLIMBS * effort:,} climbs towards a guessed cycle of two rounds"
-        yield Stage("hill climbing", scope, climbs(space, CLIMBS * effort, rules.seed))
 
 
 def _line(space: Space, sizes: range, similar: bool) -> Stage:
-    scope = (
-        f"every start on a line with values 0 to r, for {sizes[0]} ≤ n + k + r ≤ {sizes[-1]}"
-        + (", up to shift, scale and reflection" if similar else "")
-    )
+    scope = f"every start on a line with values 0 to r, for {sizes[0]} ≤ n + k + r ≤ {sizes[-1]}"
+    scope += ", up to shift, scale and reflection" * similar
     return Stage("enumeration on a line", scope, on_a_line(space, sizes, similar), True)
+
+
+def _square(space: Space, fewest: int, most: int) -> Iterator[Stage]:
+    sizes, side = range(fewest, min(most, space.max_n) + 1), 3 + 2 * MARGIN
+    if sizes and min(space.max_k, space.max_d) > 1:
+        scope = (
+            f"{sizes[0]} to {sizes[-1]} distinct points of a 3×3 grid, up to its symmetries, in "
+            f"every partition that centres on the {side}×{side} grid around it give without ties"
+        )
+        yield Stage("enumeration on a square", scope, on_the_square(space, sizes), True)
+
+
+def _without_ties(space: Space, effort: int) -> Iterator[Stage]:
+    """Where the distance does not match the update, failures need room, not ties."""
+    if space.max_n >= FEWEST_POINTS and min(space.max_k, space.max_d) > 1:
+        for goal, climbs, count in (
+            ("a rise of W", towards_a_rise, RISES * effort),
+            ("a guessed cycle of two rounds", towards_a_cycle, CYCLES * effort),
+        ):
+            scope = f"{count:,} climbs towards {goal}, with two clusters"
+            yield Stage("hill climbing", scope, climbs(space, count, space.rules.seed))

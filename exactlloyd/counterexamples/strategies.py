@@ -57,6 +57,10 @@ def _cases(draw: st.DrawFn, start: str, max_n: int, max_k: int, max_d: int, dist
     d, reach = draw(st.integers(1, max_d)), draw(st.sampled_from(REACHES))
     free = st.tuples(*[st.integers(-reach, reach)] * d)
 
+    def count(most: int) -> int:
+        """The larger of two draws, since one point or one centre leaves little to tie."""
+        return max(draw(st.integers(1, most)), draw(st.integers(1, most)))
+
     def place(others: list[Row], pivots: list[Row]) -> Row:
         """A free place, a pivot, or the mirror image of one of the others in a pivot."""
         kind = draw(st.sampled_from(("free", "pivot", "mirror", "free"))) if pivots else "free"
@@ -68,16 +72,16 @@ def _cases(draw: st.DrawFn, start: str, max_n: int, max_k: int, max_d: int, dist
         return tuple(2 * p - x for p, x in zip(pivot, draw(st.sampled_from(others)), strict=True))
 
     points: list[Row] = []
-    for _ in range(draw(st.integers(1, max_n))):
-        points.append(place(points[:], points[:]))
+    for _ in range(count(max_n)):
+        points.append(place(points, points))
     if distinct:
         points = list(dict.fromkeys(points))
     if start == "labels":
         drawn = [draw(st.integers(0, max_k - 1)) for _ in points]
         return Case(tuple(points), labels=tuple(map(sorted(set(drawn)).index, drawn)))
     centres: list[Row] = []
-    for _ in range(draw(st.integers(1, max_k))):
-        centres.append(place(centres[:], points))
+    for _ in range(count(max_k)):
+        centres.append(place(centres, points))
     return Case(tuple(points), tuple(centres))
 
 
