@@ -10,7 +10,8 @@ from exactlloyd.core.roots import Exact, RootSum, exact_sum, sqrt, terms_of
 
 MAX_BITS = 8000
 MAX_EXPONENT = 400
-MAX_ROOTS = 64
+MAX_ROOTS = 200
+MAX_PRODUCT_TERMS = 64
 MAX_DIVISOR_TERMS = 3
 
 _OPERATIONS: dict[str, Callable[[Exact, Exact], Exact]] = {
@@ -47,7 +48,7 @@ def _apply(sign: str, a: Exact, b: Exact) -> Exact:
     if sign == "/" and b == 0:
         raise Unreadable("it divides by zero")
     if isinstance(b, RootSum) and sign in "*/":
-        if len(terms_of(a)) * len(b.terms) > MAX_ROOTS:
+        if len(terms_of(a)) * len(b.terms) > MAX_PRODUCT_TERMS:
             raise Unreadable("it multiplies too many roots")
         if sign == "/" and len(b.terms) > MAX_DIVISOR_TERMS:
             raise Unreadable("it divides by too many roots")
@@ -100,7 +101,8 @@ def signed(sign: str, start: int, node: Node) -> Node:
     inner = unwrapped(node)
     if isinstance(inner, Number):
         value = -inner.value if sign == "-" else inner.value
-        return replace(inner, value=value, start=start, end=node.end)
+        typed = inner.form, inner.places, inner.ellipsis, inner.from_decimals
+        return Number(value, start, node.end, *typed)
     return combine(Number(Fraction(-1 if sign == "-" else 1), start, start), "*", node)
 
 
@@ -145,7 +147,7 @@ def function(name: str, argument: Node, start: int, end: int) -> Node:
     items = [unwrapped(item) for item in _items(unwrapped(argument))]
     numbers = [item for item in items if isinstance(item, Number)]
     if not items or len(numbers) < len(items) or (name in ("sqrt", "abs") and len(items) > 1):
-        return Symbol("", start, end)
+        return Symbol("", start, end, is_label=name != "sqrt")
     values = [number.value for number in numbers]
     if name == "sqrt":
         value = _root(values[0])

@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from exactlloyd.answers.grammar import parse
-from exactlloyd.answers.syntax import Number, Unreadable
+from exactlloyd.answers.layout import Item, Nest, bare, laid_out, members
+from exactlloyd.answers.readings import tiers
+from exactlloyd.answers.syntax import Chain, Number, Unreadable
 from exactlloyd.answers.tokens import Style, narrowed, scan
 from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.rationals import rational
@@ -35,6 +37,31 @@ def exact(value: Any) -> Exact:
         base = exact(value.base)
         return (base if value.exp.q == 1 else sqrt(base)) ** int(value.exp.p)
     return rational(value, "expected")
+
+
+def from_text(text: str, kind: str) -> Any:
+    """An expected answer as typed on the command line, where a comma always separates."""
+    [reading, *_] = next(tiers(text, kind, ()))
+    try:
+        if isinstance(reading, Unreadable):
+            raise reading
+        item = laid_out(reading.node)
+        if reading.joins - {"and", "closed"} or (kind == "interval" and "(" in text[:1]):
+            raise Unreadable("it is not one closed answer")
+    except Unreadable as reason:
+        raise InvalidInput(
+            f"expected: {quoted(text)} will not do, as {reason}; "
+            "write it like 22/3, (1,2),(3,4) or [2,9]"
+        ) from None
+    if isinstance(reading.node, Chain):
+        item = members(item)[0]
+    return _plain(bare(item)) if kind == "number" else [_plain(x) for x in members(item)]
+
+
+def _plain(item: Item) -> Any:
+    if isinstance(item, Nest):
+        return [_plain(x) for x in item.items]
+    return item.value if isinstance(item, Number) else item.text
 
 
 def _is_list(value: object) -> bool:

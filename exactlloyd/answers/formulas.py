@@ -1,5 +1,6 @@
 """Formulas in documents, where a comma always separates and no word is passed over."""
 
+import re
 from collections.abc import Iterator
 
 from exactlloyd.answers.grammar import DEPTH, parse
@@ -9,6 +10,8 @@ from exactlloyd.answers.syntax import Chain, Group, Node, Number, Symbol, Unread
 from exactlloyd.answers.tokens import Style, Token, narrowed, scan
 
 _FORMULA = Style(prose=False)
+# To cut the ratio 3:4 or the number 1,500 in two would make up a relation.
+_JOINS_DIGITS = re.compile(r"(?<=\d)(?::\d|,\d{3}(?!\d))|(?<=\d ): \d")
 
 
 def read_formula(text: str) -> list[Chain]:
@@ -54,6 +57,8 @@ def _tokens(text: str) -> Iterator[Token]:
         source = text[token.start : token.end]
         if source == "~" or (source == "&" and not depth):
             continue
+        if source in (":", ",") and not depth and _JOINS_DIGITS.match(text, token.start):
+            token = token._replace(type="UNKNOWN")
         if source == "\\sim":
             token = token._replace(value=":")
         if token.type == "SEPARATOR" and source.startswith("\\"):
@@ -88,7 +93,7 @@ def _link(tokens: list[Token], text: str, fallback: int) -> Node:
                 if token.type == "NUMBER":
                     refuse_if_product(token.value, text)
             node = _ungrouped(parse(tokens), text)
-            if isinstance(node, Number | Group):
+            if isinstance(node, Number) or (isinstance(node, Group) and node.brackets):
                 return node
     except Unreadable:
         pass

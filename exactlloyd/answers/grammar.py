@@ -1,6 +1,6 @@
 """The one grammar for typed and LaTeX mathematics. It computes exactly as it parses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
@@ -37,6 +37,7 @@ atom: NUMBER                                        -> number
 %declare NUMBER NAME EMPTY OPEN CLOSE BAR SHUT FUNCTION FRAC
 %declare SIGN TIMES POWER PERCENT RELATION SEPARATOR
 """
+_BARE_FORMS = ("integer", "decimal", "words", "mixed", "repeating", "percent")
 DEPTH = {"OPEN": 1, "BAR": 1, "CLOSE": -1, "SHUT": -1}
 
 
@@ -61,6 +62,8 @@ class _Builder:
         return arithmetic.combine(parts[0], parts[1].value, parts[2])
 
     def multiply(self, parts: list[Any]) -> Node:
+        if parts[1].value == "/" and getattr(parts[2], "form", "") == "percent":
+            raise Ambiguous("the percent sign may belong to the fraction or to its denominator")
         result = self.add(parts)
         if parts[1].value == "/" and isinstance(result, Number):
             value, start, end = result.value, result.start, result.end
@@ -77,17 +80,17 @@ class _Builder:
         left, right = parts
         start, end = left.start, right.end
         if isinstance(right, Group):
-            if isinstance(left, Group) and (_is_list(left) or "{" in right.brackets):
+            if isinstance(left, Group) and (_is_list(left) or right.brackets == "{}"):
                 groups = (left, right) if left.brackets else (*left.items, right)
                 return Group(groups, (" ",) * (len(groups) - 1), "", start, end)
-            if isinstance(left, Symbol) and len(left.text.rstrip("0123456789_")) == 1:
-                if len(right.items) > 1 or right.brackets == "{}":  # A(1, 2) and C1{0, 2}
-                    return Chain((left, right), (":",), start, end)
+            is_letter = isinstance(left, Symbol) and len(left.text.rstrip("0123456789_")) == 1
+            if is_letter and _is_list(right):  # A(1, 2) and C1{0, 2}
+                return Chain((left, right), (":",), start, end)
         if isinstance(left, _Quotient) and isinstance(arithmetic.unwrapped(right), Number):
             raise Ambiguous("a factor after a slash may be above or below the line")
-        if isinstance(right, Number) and right.form in ("integer", "decimal", "words", "mixed"):
-            if not isinstance(left, Symbol):
-                raise Unreadable("two numbers have no sign between them")
+        is_bare = isinstance(right, Number) and right.form in _BARE_FORMS
+        if is_bare and not isinstance(left, Symbol):
+            raise Unreadable("two numbers have no sign between them")
         product = arithmetic.combine(left, "*", right)
         if isinstance(left, Symbol) and isinstance(right, Group):  # F(0, 1) names a quantity.
             return Symbol("", start, end, left.is_label)
@@ -147,18 +150,8 @@ def _is_list(group: Group) -> bool:
 @cache
 def _parser() -> Any:
     from lark import Lark
-    from lark.lexer import Lexer
 
-    class Scanned(Lexer):
-        """Hands the parser tokens that are already made."""
-
-        def __init__(self, _: object) -> None:
-            pass
-
-        def lex(self, tokens: Any) -> Iterator[Any]:  # type: ignore[override]
-            return iter(tokens)
-
-    return Lark(_GRAMMAR, start="row", parser="lalr", lexer=Scanned, transformer=_Builder())
+    return Lark(_GRAMMAR, start="row", parser="lalr", lexer="basic", transformer=_Builder())
 
 
 def parse(tokens: Sequence[Token]) -> Node:
@@ -173,17 +166,14 @@ def parse(tokens: Sequence[Token]) -> Node:
         raise Unreadable(f"its brackets are nested more than {MAX_NESTING} deep")
     if depths[-1] or min(depths) < 0:
         raise Unreadable("its brackets do not match")
-    parser = _parser().parse_interactive()
-    try:
-        for token in tokens:
-            parser.parser_state.feed_token(token)
-        node: Node = parser.parser_state.feed_token(Token("$END", "", 0, 0), True)
-    except _syntax_error():
-        raise Unreadable("it is not a complete expression") from None
-    return node
-
-
-def _syntax_error() -> type[Exception]:
     from lark import UnexpectedInput
 
-    return UnexpectedInput
+    # The scanner has made the tokens already, so they go straight to the parser.
+    state = _parser().parse_interactive("").parser_state
+    try:
+        for token in tokens:
+            state.feed_token(token)
+        node: Node = state.feed_token(Token("$END", "", 0, 0), is_end=True)
+    except UnexpectedInput:
+        raise Unreadable("it is not a complete expression") from None
+    return node

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from exactlloyd.answers.layout import Item, bare, laid_out, members
+from exactlloyd.answers.prose import is_word
 from exactlloyd.answers.readings import Reading
 from exactlloyd.answers.syntax import Ambiguous, Chain, Group, Node, Symbol
 
@@ -24,7 +25,7 @@ def _unlabelled(node: Node) -> Node:
 
 
 def _is_name(node: Node) -> bool:
-    return isinstance(node, Symbol) and len(node.text.rstrip("_0123456789").lstrip("\\")) <= 2
+    return isinstance(node, Symbol) and node.is_label and not is_word(node.text)
 
 
 def _inequalities(node: Node) -> list[Chain]:

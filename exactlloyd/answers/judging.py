@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from exactlloyd.answers.comparison import Comparison, Context
 from exactlloyd.answers.expected import point
-from exactlloyd.answers.kinds import KINDS, Comparison, Context
+from exactlloyd.answers.kinds import KINDS, kind_named
 from exactlloyd.answers.precision import Precision, worst
 from exactlloyd.answers.readings import Reading, tiers
 from exactlloyd.answers.syntax import Number, Unreadable
-from exactlloyd.core.errors import InvalidInput, one_of, quoted
+from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.rationals import decimal_text, exact_text
 
 _BRACKETS = {
@@ -86,7 +87,7 @@ class Answer:
     def __init__(self, typed: str, kind: str, names: Mapping[str, Any] | None = None) -> None:
         if not isinstance(typed, str):
             raise InvalidInput(f"typed: {quoted(typed)} is not text; give the answer as a string")
-        self.text, self.kind = typed, one_of("kind", kind, KINDS)
+        self.kind = kind_named(kind)
         self._names = {str(name): point(value) for name, value in (names or {}).items()}
         self._unread = tiers(typed, self.kind, tuple(self._names))
         self._read: list[list[Reading | Unreadable]] = []
@@ -102,7 +103,7 @@ class Answer:
         """The likeliest readings that have the expected shape decide, and they must agree."""
         prepare, compare = KINDS[self.kind]
         expected = prepare(expected, self._names)
-        context = Context(precision or Precision(), self._names, self.text)
+        context = Context(precision or Precision(), self._names)
         plainest: Judgement | None = None
         for tier in self._tiers():
             fitting, doubtful = [], False
@@ -123,7 +124,7 @@ class Answer:
             if not fitting or (doubtful and statuses == {"wrong"}):
                 continue
             if doubtful or (len(statuses) > 1 and worst(statuses) != "rounded"):
-                return Judgement("ambiguous", self.kind, "its commas can be read in two ways")
+                return Judgement("ambiguous", self.kind, "its punctuation can be read in two ways")
             return self._judgement(fitting[0])
         assert plainest  # The first tier has a reading, and it is never doubtful.
         return plainest

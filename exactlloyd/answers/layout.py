@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from exactlloyd.answers.arithmetic import unwrapped
+from exactlloyd.answers.prose import is_word
 from exactlloyd.answers.syntax import Ambiguous, Chain, Group, Node, Number, Symbol, Unreadable
 from exactlloyd.core.errors import quoted
 
@@ -49,12 +51,9 @@ def leaves(item: Item) -> list[Number | Symbol]:
 
 
 def laid_out(node: Node) -> Item:
-    if isinstance(node, Group):
-        return _nest(node)
     if isinstance(node, Chain):
-        label, item = _labelled(node)
-        return Nest((item,), (label,)) if isinstance(node.links[0], Number) and label else item
-    return node
+        node = Group((node,), (), "", node.start, node.end)
+    return _nest(node) if isinstance(node, Group) else node
 
 
 def restating(earlier: Item, last: Item) -> Item:
@@ -67,31 +66,48 @@ def restating(earlier: Item, last: Item) -> Item:
     raise Ambiguous("it equates values of different shapes")
 
 
-def _labelled(chain: Chain) -> tuple[str, Item]:
-    """The last label in a chain, and its value."""
+def _labelled(chain: Chain) -> tuple[list[str], Item]:
+    """A chain's labels and its value. "c1 = c2 = 0" has two labels, and most have one."""
     if not set(chain.relations) <= set("=≈:∈"):
         raise Ambiguous("it gives a bound, not a value")
-    label, values = "", []
-    for link, relation in zip(chain.links, (*chain.relations, ""), strict=True):
+    *heads, last = chain.links
+    labels, values = [""], []
+    for link, relation in zip(heads, chain.relations, strict=True):
         inner = unwrapped(link)
         if isinstance(inner, Symbol):
-            if not inner.is_label and (link is chain.links[0] or not relation):
+            if not inner.is_label and link is heads[0]:
                 raise Ambiguous("it is an equation, not a value")
-            if relation:
-                label = inner.text or label
-            elif not values:
-                values.append(laid_out(link))
-        elif relation == ":" and isinstance(inner, Number) and inner.places is not None:
-            label = str(inner.value)
-        elif relation and isinstance(inner, Group) and (names := _all_names(inner)):
+            labels = _with_label(labels, inner.text)
+        elif isinstance(inner, Group) and (names := _all_names(inner)):
             if names != sorted(names):
                 raise Ambiguous("its names are out of order")
-        elif relation != ":" or isinstance(inner, Number):
+        elif relation == ":" and _is_key(inner, last):
+            numbers = (leaf for leaf in leaves(laid_out(inner)) if isinstance(leaf, Number))
+            labels = [",".join(str(number.value) for number in numbers)]
+        elif not isinstance(inner, Chain):  # F(0, 1) names a quantity.
             values.append(laid_out(link))
-    item = values.pop()
-    while values:
-        item = restating(values.pop(), item)
-    return label, item
+    if not (values and isinstance(last, Symbol) and last.is_label and _is_name(last)):
+        values.append(laid_out(last))  # Otherwise the label comes last: "31/6 = J".
+    return labels, reduce(restating, values)
+
+
+def _with_label(labels: list[str], name: str) -> list[str]:
+    """The labels so far, after one more name."""
+    stem = name.rstrip("0123456789")
+    if stem and stem != name and stem == labels[-1].rstrip("0123456789"):
+        return [*labels, name]
+    return [name] if name and not is_numeric(labels[-1]) else labels
+
+
+def is_numeric(label: str) -> bool:
+    return label.lstrip("-")[:1].isdigit()
+
+
+def _is_key(head: Node, value: Node) -> bool:
+    """Whether what comes before a colon or an arrow picks out a point or a cluster."""
+    if isinstance(head, Group):
+        return not (isinstance(value, Group) and head.brackets == value.brackets)
+    return isinstance(head, Number) and head.places is not None
 
 
 def _all_names(group: Group) -> list[str]:
@@ -105,8 +121,8 @@ def _nest(group: Group) -> Nest:
         raise Unreadable(f"the brackets {quoted(group.brackets)} do not match")
     entries: list[_Entry] = []
     for separator, node in zip(("", *group.separators), group.items, strict=False):
-        label, item = _labelled(node) if isinstance(node, Chain) else ("", laid_out(node))
-        if separator == " " and not label and isinstance(item, Nest):
+        labels, item = _labelled(node) if isinstance(node, Chain) else ([""], laid_out(node))
+        if separator == " " and not labels[0] and isinstance(item, Nest):
             before = entries[-1]
             if isinstance(before.item, Symbol) and not before.label and _is_name(before.item):
                 entries[-1] = _Entry(before.separator, before.item.text, item)  # C1 {0, 2}
@@ -115,13 +131,15 @@ def _nest(group: Group) -> Nest:
             if isinstance(before.item, Number) and is_gloss:  # 22/3 (7.33)
                 entries[-1] = before._replace(item=restating(before.item, item))
                 continue
-        entries.append(_Entry(separator, label, item))
+        entries.append(_Entry(separator, labels[0], item))
+        entries += [_Entry(",", label, item) for label in labels[1:]]
     return _split(entries, group.brackets)
 
 
 def _is_name(symbol: Symbol) -> bool:
     """Whether it is a name like C1 or \\mu_2, and not an unknown word."""
-    return len(symbol.text) == 1 or (bool(symbol.text) and not symbol.text.isalpha())
+    is_letter = len(symbol.text) == 1 and not is_word(symbol.text)
+    return is_letter or (bool(symbol.text) and not symbol.text.isalpha())
 
 
 def _split(entries: list[_Entry], brackets: str = "") -> Nest:

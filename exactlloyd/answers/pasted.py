@@ -1,6 +1,7 @@
 """Take the packaging off an answer: what Python, numpy, pandas, R and LaTeX print around values."""
 
 import re
+from collections.abc import Callable
 
 _MODULE = r"\b(?:(?:np|numpy|torch|sympy|sp|math|fractions)\.)?"
 _NOUN = (
@@ -9,10 +10,17 @@ _NOUN = (
 _ORDINAL = r"[\d一二三四五六七八九十]+"
 _STEP = r"(?:round|iteration|step)"
 _HEADS = r"\s*(?:[:=≈{→]|->|\(\s*-?[\d.]+\s*,|\[|(?:is|are|has|contains|at)\b|[是為为有包的])"
-_LATER_VALUE = r"(?=[^\d]*(?:[=:是為为]|\b(?:is|are)\b)\D*\d)"
+_LATER_VALUE = r"(?=\D{0,60}(?:[=:是為为]|\b(?:is|are)\b)\D{0,60}\d)"
+_REMARK = " rounded "
+
+
+def _label(match: re.Match[str]) -> str:
+    """The name C_2 for "cluster 2" or 第二群."""
+    return f" C_{'一二三四五六七八九十'.find(match[1]) + 1 or match[1]} "
+
 
 # Each rule is tried only if the text has its cue, which keeps ordinary answers quick.
-_RULES = [
+_RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("\\", r"\\(?:text\w*|mbox|operatorname|mathrm)\s*\{([^{}]*)\}", r" \1 "),
     ("\\", r"\\(?:boxed|mathbf|boldsymbol|bm|vec|bar|hat)\s*\{([A-Za-z\\]+)\}", r"\1"),
     ("{,}", r"(?<=\d)\{,\}(?=\d)", ","),
@@ -28,40 +36,45 @@ _RULES = [
     ("(", _MODULE + r"(?:array|tensor|matrix|list|tuple|frozenset|Point|Matrix)(?=\()", ""),
     ("c(", r"\bc(?=\([^=]*$)", ""),
     (".sqrt", _MODULE + "sqrt", "sqrt"),
-    ("[", r"(?m)^\s*(?:Out\s*\[\d+\]:|(?:## *)?\[\d+\](?= +[-\d\"])|\[\d+,\])", ""),
+    ("[", r"(?m)^ *(?:Out\s*\[\d+\]:|(?:## *)?\[\d+\](?= +[-\d\"])|\[\d+,\])", ""),
     ("---", r"(?m)^[-|: ]+$", ""),
     ("百分之", r"百分之\s*([\d.零一二三四五六七八九十點点]+)", r"\1%"),
-    (
-        "d",
-        r"(?i)(?:to )?\b(?:\d|two|three|four) ?(?:d\.?p\b\.?|decimals?(?: places?)?\b)",
-        " rounded ",
-    ),
-    ("s", r"(?i)(?:to )?\b\d ?(?:s\.?f\b\.?|sig(?:nificant|\.)? ?fig\w*)", " rounded "),
-    ("位", r"(?:取|到|至)?小數點?後?第?[\d一二兩三四]位|取?[\d兩二三四]位小數", " rounded "),
+    ("d", r"(?i)(?:to )?\b(?:\d|two|three) ?(?:d\.?p\b\.?|decimals?(?: places?)?\b)", _REMARK),
+    ("s", r"(?i)(?:to )?\b\d ?(?:s\.?f\b\.?|sig(?:nificant|\.)? ?fig\w*)", _REMARK),
+    ("位", r"[取到至]?(?:小數點?後?第?[\d一二兩三四]位|[\d兩二三四]位小數)", _REMARK),
+    ("", r"四[捨舍]五入|一共|(?:square )?units?(?:²|\^2| squared)|(?<=\d )times\W*$", _REMARK),
+    (" ", rf"(?<=\d)(?:st|nd|rd|th)(?= {_STEP}\W*$)", ""),
     (" ", rf"(?i)\b(?:after|in|at) (?:{_STEP} \d+|(?:\d+|one|two) {_STEP}s?)\b{_LATER_VALUE}", " "),
     ("第", rf"第\s*{_ORDINAL}\s*(?:輪|轮|次|步|回合){_LATER_VALUE}", " "),
-    ("第", rf"第\s*({_ORDINAL})\s*[個个]?(?:{_NOUN})+", lambda match: _label(match[1])),
-    (
-        "",
-        rf"(?i){_NOUN}\s*#?({_ORDINAL}|(?<= )[A-Z]\b)(?={_HEADS})",
-        lambda match: _label(match[1]),
-    ),
+    ("第", rf"第\s*({_ORDINAL})\s*[個个]?(?:{_NOUN})+", _label),
+    ("", rf"(?i){_NOUN} ?#?({_ORDINAL}|(?<= )[A-Z]\b)(?={_HEADS})", _label),
     (" ", rf"(?i)\bthe (?:two|three|four) (?=(?:new |final )?{_NOUN}s)", " "),
     ("個", rf"[兩三四]個(?={_NOUN}\D*\d)", " "),
+    ("。", r"(?<=\d)。(?=\d)", "."),
+    ("x", r"(?<=[\d)])(?: x |x)(?=[\d(])", "*"),
+    ("<", r"^\s*<([^<>]*,[^<>]*)>\s*$", r"(\1)"),
+    ("set(", r"\bset\(\[([^\[\]]*)\]\)", r"{\1}"),
+    ("\\over", r"\{([^{}]*)\\over\b([^{}]*)\}", r"\\frac{\1}{\2}"),
+    ("=", r"(?:\\sum|[Σ∑])(?:[^={}]|\{[^{}]*\}){0,80}(?==)", "S"),
+    ("\n- ", r"(?m)^- (?=[A-Za-z]\w* ?\d* ?[:=]|\{)", ""),
 ]
+_ENUMERATOR = re.compile(r"(?m)(?:^(\d)\. (?!\s*-?\d+\.(?!\d))|(?<!\S)(\d)\) )")
 _FOOTER = re.compile(r"\n(?:Name: .*, )?dtype: \w+\s*$")
 _R_HEADER = re.compile(r"(?:\s*\[,\d+\])+ *\n")
 _WORDY = re.compile(r"[^\d\s.,;/()\[\]+=-](?<![{}|])")
 
 
-def _label(index: str) -> str:
-    """ "cluster 2" and 第二群 become the name C_2."""
-    return f" C_{'一二三四五六七八九十'.find(index) + 1 or index} "
-
-
 def numbered_clusters(text: str) -> str:
     """In a list of labels every "cluster 2" is a name, wherever it stands."""
-    return re.sub(rf"(?i){_NOUN} ?({_ORDINAL}|[A-Z]\b)", lambda match: _label(match[1]), text)
+    return re.sub(rf"(?i){_NOUN} ?({_ORDINAL}|[A-Z]\b)", _label, text)
+
+
+def _enumerated(text: str) -> str:
+    """The numbers of a list such as "1) … 2) …" as labels."""
+    numbers = "".join(map("".join, _ENUMERATOR.findall(text)))
+    if len(numbers) > 1 and "123456789".startswith(numbers) and _ENUMERATOR.match(text):
+        return _ENUMERATOR.sub(r"\1\2: ", text)
+    return text
 
 
 def _without_index(text: str) -> str:
@@ -74,20 +87,21 @@ def _without_index(text: str) -> str:
         heading, *rows = rows
         numbers = [str(i) for i in range(len(heading))]
         named = all(re.fullmatch(r"[A-Za-z]\w*", cell) for cell in heading)
+        if named and len(rows) == 1 and len(rows[0]) == len(heading) and rows[0][0][-1].isdigit():
+            return ", ".join(map("{}: {}".format, heading, rows[0]))  # R's named vector.
         if not (named or heading == numbers) or {len(row) for row in rows} != {len(heading) + 1}:
             return text
     index = [row[0] for row in rows]
     if index in ([str(i + first) for i in range(len(rows))] for first in (0, 1)):
         return "\n".join(" ".join(row[1:]) for row in rows)
-    return body
+    return re.sub(r"(?m)^(\w+) +", r"\1: ", body) if series else body
 
 
 def unpacked(text: str) -> str:
     """The text with only its values, labels and words left."""
-    if "\n" in text:
-        text = _without_index(text)
+    text = _enumerated(_without_index(text) if "\n" in text else text)
     wordy = _WORDY.search(text)
     for cue, pattern, replacement in _RULES:
         if cue in text and (wordy or cue in ("[", "{,}", "---")):
-            text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+            text = re.sub(pattern, replacement, text)
     return text

@@ -62,6 +62,10 @@ def number_status(typed: Number, expected: Exact, precision: Precision) -> str:
         leads_there = link.from_decimals and link_status(typed, link.value, precision) != "wrong"
         if not (earlier == "wrong" and leads_there):
             statuses.add(earlier)
-    if "wrong" in statuses and len(statuses) > 1:
+    # 5.16 and 5.17 are both fair for 31/6, but they are not equal.
+    rivals = any(
+        link.places == typed.places and link.value != typed.value for link in typed.restated
+    )
+    if statuses != {"wrong"} and ("wrong" in statuses or (rivals and typed.places)):
         return "ambiguous"
     return min(statuses, key=STATUSES.index)

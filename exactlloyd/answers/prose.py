@@ -20,7 +20,8 @@ def mathematics(tokens: Iterable[Token], text: str, style: Style) -> list[Token]
     for token in tokens:
         kind = token.type
         if kind == "FILLER":
-            words = token if text[token.start].isalpha() else words
+            word = text[token.start : token.end]
+            words = token._replace(value=word) if word[0].isalpha() else words
             continue
         if kind == "HEDGE":
             raise Ambiguous(f"{quoted(text[token.start : token.end])} leaves the answer open")
@@ -33,6 +34,8 @@ def mathematics(tokens: Iterable[Token], text: str, style: Style) -> list[Token]
         elif kind == "CLOSE":
             _close(kept, token, text)
         else:
+            if kind == "POWER" and words:  # "distance²" is no power of the number before it.
+                _name(kept, words)
             if kept and kept[-1].type in ENDS_VALUE and _apart(kept[-1], token, text, style):
                 kept.append(Token("SEPARATOR", " ", token.start, token.start))
             kept.append(token)
@@ -74,21 +77,36 @@ def _separate(kept: list[Token], token: Token) -> None:
         kept.append(token)
 
 
+def is_word(name: str) -> bool:
+    """Whether an unknown name is likely prose, and not the likes of J, SSE or c_1."""
+    return name.isalpha() and (name >= "一" or (len(name) > 3 and not name.isupper()))
+
+
+def _name(kept: list[Token], words: Token) -> None:
+    """Keep words that stand where a name would."""
+    if kept and kept[-1].type in ENDS_VALUE:
+        kept.append(Token("SEPARATOR", " ", words.start, words.start))
+    kept.append(words._replace(type="NAME"))
+
+
 def _relate(kept: list[Token], token: Token, words: Token | None, style: Style) -> None:
     last = kept[-1] if kept else Token("OPEN", "", 0, 0)
     equality = token.value in _EQUALITIES
-    if last.type in ("RELATION", "VERB") and last.value in _EQUALITIES:
+    if token.value == ":" and last.type == "NAME" and not style.columns and is_word(last.value):
+        raise Unreadable(f"{quoted(last.value)} is not part of a value")
+    after_equality = last.type in ("RELATION", "VERB") and last.value in _EQUALITIES
+    if words and last.type != "NAME" and token.type == "RELATION" and not equality:
+        _name(kept, words)  # "2 ≤ median ≤ 9"
+        kept.append(token)
+    elif after_equality:
         # "is about", "answer: loss =". After a label, "about" says nothing new.
         if not (token.value == "≈" and last.type == "RELATION"):
             kept[-1] = token
-    elif (
-        words and last.type != "NAME" and (token.type == "RELATION" or last.type not in ENDS_VALUE)
-    ):
-        # The words are the label: "the loss = 5".
-        if last.type in ENDS_VALUE:
-            kept.append(Token("SEPARATOR", " ", words.start, words.start))
-        if token.type == "RELATION":
-            kept += [words._replace(type="NAME"), token]
+    elif words and last.type != "NAME" and token.type == "RELATION":
+        _name(kept, words._replace(value=""))  # "the loss = 5"
+        kept.append(token)
+    elif words and last.type not in ENDS_VALUE:
+        pass  # "the loss is 5"
     elif last.type == "SEPARATOR" and equality:
         # A line that starts with = goes on with the chain, and so does "22/3, about 7.33".
         if token.value == "=" or not (style.columns or style.bars_separate or last.value == "or"):

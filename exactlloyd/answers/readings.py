@@ -18,8 +18,14 @@ _COMMA_RUN = re.compile(r"(?<![\w./])(?<!\d,)\d+(?:,\d+)+(?:\.\d+)?(?![\d/]|,\d)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _LONE_PAIR = re.compile(r"[(\[{]\s*-?\d+,\d+\s*\\?[)\]}](?!\s*[\^²*{])")
 _TWO_WAY_SPACE = re.compile(r"\s[-+√]|\s\\?(?:sqrt|[dt]?frac)|\d(?: +| and )\d+ ?[/⁄]")
-_CLOSED = r"\b(?:inclusive(?:ly)?|closed|including (?:both |the )*end ?(?:point)?s|(?:both )?end ?(?:point)?s included)\b|包?[含括](?:兩端點?|端[點点])|[閉闭](?=[區区])"  # noqa: E501
-_OPEN = r"\b(?:exclusive|open|strictly)\b|不包?[含括](?:兩端點?|端[點点])|[開开](?=[區区])"
+_RUN = re.compile(
+    r"((?:.{0,40}[=:]|[^\d,]{0,40}?\b)\W{0,5})(\d{2,}|[A-Ha-h]{2,}|[一二三四五]{2,})(\W*)"
+)
+_CLOSED = (
+    r"\b(?:inclusive(?:ly)?|closed|including (?:both |the )*end ?(?:point)?s"
+    r"|end ?(?:point)?s included)\b|包?[含括](?:兩端點?|端[點点]|(?=\)))|[閉闭](?=[區区])"
+)
+_OPEN = r"\b(?:exclusive|open|strictly)\b|不包?[含括](?:兩端點?|端[點点]|(?=\)))|[開开](?=[區区])"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +44,9 @@ def tiers(typed: str, kind: str, names: tuple[str, ...]) -> Iterator[list[Readin
         return
     text, said = unpacked(narrowed(typed)), frozenset[str]()
     if kind == "labels":
-        text = numbered_clusters(text)
+        text = re.sub(r"(?<=\w)[-/](?=\w)", ",", numbered_clusters(text))
+    if kind == "names":
+        text = re.sub(r"->|→|\\to\b|\\rightarrow", ",", text)
     if kind == "interval":
         text, said = _range_in_words(text)
     one_value = kind in ("number", "interval")
@@ -53,16 +61,26 @@ def tiers(typed: str, kind: str, names: tuple[str, ...]) -> Iterator[list[Readin
         except Unreadable as reason:
             return reason.with_traceback(None)
 
+    if kind == "number" and re.fullmatch(r"\W*\d+·\d+\W*", text):  # A product, or a decimal.
+        yield [attempt(text, False), attempt(text.replace("·", "."), False)]
     for columns in spacings:
         yield [attempt(text, columns)]
-    if kind != "labels":
-        for spellings, doubtful in _comma_spellings(text, kind):
-            yield [attempt(spelling, spacings[0], doubtful) for spelling in spellings]
+    if kind == "labels":
+        if run := _RUN.fullmatch(text.strip()):  # 00011 or AAABB
+            yield [attempt(run[1] + ",".join(run[2]) + run[3], True)]
+        return
+    if kind == "partition":
+        for divider in (r" / |(?<=[)}\]])/", r"\band\b|[和與]"):
+            if re.search(divider, text):
+                yield [attempt(re.sub(divider, "|", text), True)]
+    for spellings, doubtful in _comma_spellings(text, kind):
+        yield [attempt(spelling, spacings[0], doubtful) for spelling in spellings]
 
 
 def _range_in_words(text: str) -> tuple[str, frozenset[str]]:
     """The text without what it says of the ends, and with 2-9 and 2~9 as "2 to 9"."""
     said = set()
+    text = re.sub(r"(?<=\{)(\s*[a-z]\s*)(?:\||\\mid)", r"\1:", text)
     for word, pattern in (("open", _OPEN), ("closed", _CLOSED)):
         text, count = re.subn(pattern, " interval ", text, flags=re.IGNORECASE)
         said |= {word} if count else set()

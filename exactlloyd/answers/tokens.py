@@ -94,7 +94,7 @@ def _next(text: str, at: int, style: Style) -> list[Token]:
             return [Token("SPACE", "", *match.span())]
         bracket = ("OPEN", "(") if match[1] == "begin" else ("CLOSE", ")")
         return [Token(*bracket, *match.span())]
-    if not text.startswith("一共", at) and (number := numeral(text, at, mixed=not style.columns)):
+    if number := numeral(text, at, mixed=not style.columns):
         return [Token("NUMBER", number, at, number.end)]
     piece = _PIECE.match(text, at)
     assert piece  # Its last alternative is any character.
@@ -106,7 +106,7 @@ def _next(text: str, at: int, style: Style) -> list[Token]:
     if spelling and (style.prose or spelling in SIGNS or _MEANINGS[spelling][0] == "FUNCTION"):
         kind, meaning = _MEANINGS[spelling]
         # "cluster1" and "\min_j" are names, but "sqrt2" and "\le9" are not.
-        if not piece["index"] or (kind != "FILLER" and piece["index"][0] != "_") or kind == "BAR":
+        if not piece["index"] or (kind != "FILLER" and piece["index"][0] != "_"):
             end = at + len(spelling)
             if kind == "COUNT":
                 return [Token("NUMBER", Number(Fraction(meaning), at, end, "words", 0), at, end)]

@@ -22,7 +22,7 @@ SIGNS: dict[str, Meaning] = {
     **_all(r"√ \sqrt \surd", "FUNCTION", "sqrt"),
     **_all(r"\min", "FUNCTION", "min"),
     **_all(r"\max", "FUNCTION", "max"),
-    **_all(r"\frac \dfrac \tfrac \cfrac", "FRAC"),
+    **_all(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", "FRAC"),
     **_all(r"( ⟨ 〈 \langle", "OPEN", "("),
     **_all(r") ⟩ 〉 \rangle", "CLOSE", ")"),
     **_all(r"[ \lbrack", "OPEN", "["),
@@ -69,20 +69,23 @@ _FILLER = """
     k-means kmeans lloyd lloyd's first second last next rounded rounding recurring_decimal
     minimiser minimisers minimizer minimizers solution solutions clustering vector located
     a_total a_loss a_cost a_distance a_probability at_the_end will should would
-    答 答案 解 結果 结果 最後 最后 最終 最终 所以 因此 故 則 则 的 新 更新 後 后 總 总 共 總共 一共 值
-    損失 损失 成本 代價 誤差 误差 平方和 平方誤差 平方距離 平方損失 目標 目标 函數 函数 距離 距离 平均
-    平均數 平均值 均值 中位數 中位数 中心 中心點 中心点 質心 质心 重心 形心 群心 群 簇 組 组 類 类 群集
-    叢集 聚類 聚类 分群 分組 分组 分成 標籤 标签 點 点 座標 坐标 集合 區間 区间 範圍 范围 機率 概率 輪
-    轮 次 步 回合 個 个 迭代 疊代 收斂 收敛 需要 需 經過 经过 分別 分别 依序 依次 各 最小 最佳 最優 任何
-    任意 任一 所有 實數 之間 之间 介於 介于 在 從 从 於 皆可 都可以 我算出 我認為 我觉得 我覺得 第
-    四捨五入 單位 ∴ \\therefore • ! ' " `
+    one_cluster the_other ∴ \\therefore • ' " `
+    答 答案 解 結果 结果 最後 最后 最終 最终 所以 因此 故 則 则 的 新 更新 後 后 總 总 共 總共 值
+    損失 损失 成本 代價 誤差 误差 平方和 平方誤差 平方距離 平方損失 目標 目标 函數 函数 距離 距离
+    平均 平均數 平均值 均值 中位數 中位数 中心 中心點 中心点 質心 质心 重心 形心 群心 群 簇 組 组
+    類 类 群集 叢集 聚類 聚类 分群 分組 分组 分成 標籤 标签 點 点 座標 坐标 集合 區間 区间 範圍
+    范围 機率 概率 輪 轮 次 步 回合 個 个 迭代 疊代 收斂 收敛 需要 需 經過 经过 分別 分别 依序 依次
+    各 最小 最佳 最優 任何 任意 任一 所有 實數 之間 之间 介於 介于 在 從 从 於 皆可 都可以 我算出
+    我認為 我觉得 我覺得 第 單位
 """
+_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
 
 WORDS: dict[str, Meaning] = {
     **_all(_FILLER, "FILLER"),
     **_all(
         """is are be was were equals equal equal_to becomes become gives get got contains has
-        moves_to goes_to belongs_to assigned_to lies 是 為 为 等於 等于 得 得到 包含 有 屬於 變成""",
+        moves_to goes_to belongs_to assigned_to lies
+        是 為 为 等於 等于 得 得到 包含 有 屬於 變成""",
         "VERB",
         ":",
     ),
@@ -93,6 +96,7 @@ WORDS: dict[str, Meaning] = {
         "≈",
     ),
     **_all("and 和 與 与 及 以及 跟 且", "SEPARATOR", "and"),
+    **_all(r"∪ \cup vs vs.", "SEPARATOR", ";"),
     **_all("or 或 或是 或者 還是 还是", "SEPARATOR", "or"),
     **_all("to through 到 至", "SEPARATOR", "to"),
     **_all("between either", "FILLER"),
@@ -103,27 +107,8 @@ WORDS: dict[str, Meaning] = {
     **_all("percent per_cent", "PERCENT"),
     **_all("sqrt root square_root square_root_of 根號 根号", "FUNCTION", "sqrt"),
     **_all("abs", "FUNCTION", "abs"),
-    **_all("empty empty_set none 空 空集 空集合 無 无", "EMPTY"),
+    **_all("empty empty_set none no_solution no_points 空 空集 空集合 無 无 無解 沒有", "EMPTY"),
     **_all(r"maybe perhaps probably possibly guess ? ± +/- \pm 可能 也許 也许 或許", "HEDGE"),
     **_all("not no never isn't don't cannot unsure wrong except 不 非 沒 没", "DENIAL"),
-    **{
-        word: ("COUNT", str(count))
-        for count, word in enumerate(
-            [
-                "zero",
-                "one",
-                "two",
-                "three",
-                "four",
-                "five",
-                "six",
-                "seven",
-                "eight",
-                "nine",
-                "ten",
-                "eleven",
-                "twelve",
-            ]
-        )
-    },
+    **{word: ("COUNT", str(count)) for count, word in enumerate(_COUNTS.split())},
 }

@@ -1,0 +1,106 @@
+"""Answers that group or list points: labels, partitions, sets and names in order."""
+
+from collections.abc import Sequence
+
+from exactlloyd.answers.comparison import (
+    Comparison,
+    Context,
+    Numbers,
+    collection,
+    committed,
+    in_order,
+    name_key,
+    one_number,
+    shape,
+)
+from exactlloyd.answers.expected import Member
+from exactlloyd.answers.intervals import is_range
+from exactlloyd.answers.layout import Item, Nest, bare, laid_out, leaves, members
+from exactlloyd.answers.matching import best_pairing
+from exactlloyd.answers.readings import Reading
+from exactlloyd.answers.syntax import Ambiguous, Number, Symbol, Unreadable
+from exactlloyd.core.errors import quoted
+
+
+def _label(item: Item) -> str:
+    item = bare(item)
+    if isinstance(item, Symbol) and item.text:
+        return name_key(item.text)
+    value = one_number(item)
+    if value.restated or value.form not in ("integer", "decimal", "words"):
+        raise Unreadable("a label is a whole number or a name")
+    return str(value.value)
+
+
+def _renamed(labels: Sequence[object]) -> list[int]:
+    first: dict[object, int] = {}
+    return [first.setdefault(label, len(first)) for label in labels]
+
+
+def labels(reading: Reading, expected: Sequence[object], context: Context) -> Comparison:
+    item = bare(committed(reading))
+    items = in_order(item, context.names)
+    if isinstance(item, Nest) and not any(item.labels):  # A long list wraps over lines.
+        wrapped = (members(x) if isinstance(x, Nest) and not x.brackets else (x,) for x in items)
+        items = tuple(x for line in wrapped for x in line)
+    typed = tuple(map(_label, items))
+    fits = len(typed) == len(expected)
+    words = [label for label in typed if label.isalpha() and len(label) > 1]
+    if words and (not fits or len(set(typed)) == len(typed)):
+        raise Unreadable(f"{quoted(words[0])} is not a label")
+    return Comparison("exact" if _renamed(typed) == _renamed(expected) else "wrong", fits, typed)
+
+
+def partition(
+    reading: Reading, expected: Sequence[Sequence[Member]], context: Context
+) -> Comparison:
+    item = bare(committed(reading))
+    points = [x for group in expected for x in group]
+    groups = members(item)
+    if isinstance(item, Nest) and not any(isinstance(x, Nest) for x in groups):
+        is_run = any(isinstance(x, Symbol) for x in groups) and len(groups) < len(points)
+        if not (all(item.labels) or (is_run and not item.brackets)):
+            if not item.brackets and len(expected) > 1:
+                collection(item, points, context)
+                raise Ambiguous("it does not say where its groups end")
+            groups = (item,)
+    elif len(expected) == 1 and all(isinstance(x, Nest) and x.brackets == "()" for x in groups):
+        groups = (item,) if any(len(x) > 1 for x in points if not isinstance(x, str)) else groups
+    typed = tuple(collection(group, points, context) for group in groups)
+    # An empty cluster may be written or left out.
+    padding = len(typed) - len(expected)
+    status, matched = best_pairing(
+        [*typed, *[()] * -padding],
+        [*expected, *[()] * padding],
+        lambda a, b: best_pairing(a, b, context.status)[0] if len(a) == len(b) else "wrong",
+    )
+    matched = tuple(j if j is not None and j < len(expected) else None for j in matched)
+    return Comparison(status, sum(shape(typed)) == len(points), typed, matched[: len(typed)])
+
+
+def set_(reading: Reading, expected: Sequence[Member], context: Context) -> Comparison:
+    if is_range(reading):
+        return Comparison("ambiguous" if "to" in reading.joins else "wrong", False, None)
+    item = laid_out(reading.node)
+    if isinstance(item, Nest) and item.brackets == "{}" and item.items and not leaves(item):
+        raise Ambiguous("it has the empty set inside a set")
+    listed = collection(item, expected, context)
+    typed = tuple({_identity(x): x for x in listed}.values())
+    status, matched = best_pairing(typed, expected, context.status)
+    outer = bare(item)
+    is_pair = isinstance(outer, Nest) and outer.brackets in ("[]", "()") and len(typed) == 2
+    if is_pair and all(isinstance(x, Number) for x in members(outer)) and status != "wrong":
+        raise Ambiguous("its brackets may mean an interval")
+    return Comparison(status, len(typed) == len(expected), typed, matched)
+
+
+def _identity(point: Numbers | str) -> object:
+    if isinstance(point, str):
+        return point
+    return tuple((x.value, *(link.value for link in x.restated)) for x in point)
+
+
+def names(reading: Reading, expected: Sequence[str], context: Context) -> Comparison:
+    typed = collection(committed(reading), expected, Context(context.precision, {}))
+    status = "exact" if list(typed) == list(expected) else "wrong"
+    return Comparison(status, len(typed) == len(expected), typed)
