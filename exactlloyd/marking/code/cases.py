@@ -61,7 +61,13 @@ def _small(task: Task) -> Iterator[Case]:
     yield _case([(0, 0), (0, 0), (-1, 1), (1, -1), (9, 9)], [0, 0, 0, 0, 1], [(1, 1), (9, 8)])
 
 
+def _smallest_empty(task: Task) -> Iterator[Case]:
+    if task.name != "lloyd":  # There a centre sent to zero would tie for ever.
+        yield _case([0], [1], [1, 0])
+
+
 def empties_and_ties(task: Task) -> Iterator[Case]:
+    yield from _smallest_empty(task)
     for empty in range(3):
         labels = [label + (label >= empty) for label in _PLANE.labels]
         centres = [*_PLANE.centres[:empty], (40, -50), *_PLANE.centres[empty:]]
@@ -98,7 +104,8 @@ def _large(task: Task) -> Iterator[Case]:
 
 
 def _generated(task: Task) -> Iterator[Case]:
-    yield SMALLEST
+    # These come again, as a timeout that is already known costs no second wait.
+    yield from (SMALLEST, *_smallest_empty(task))
     with _HYPOTHESIS:
         cases = _drawn()
     yield from cases
