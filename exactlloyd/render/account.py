@@ -76,7 +76,11 @@ class Teller:
         points, say = self.problem.points, self.say
         space = say(f"space.{points.d if points.d < 3 else 'more'}", d=points.d)
         size = say("size", count=points.n, space=space, k=math(f"k = {self.problem.k}"))
-        return say.sentences(size, say(f"floats.{f}") if (f := self.problem.floats) else "")
+        floats = say(f"floats.{self.problem.floats}") if self.problem.floats else ""
+        rounded = self.numbers.values == "decimal"
+        return say.sentences(
+            size, floats, say("places", count=self.numbers.places) if rounded else ""
+        )
 
     def data(self) -> list[Text]:
         problem, say = self.problem, self.say

@@ -15,7 +15,7 @@ from exactlloyd.render.canvas import (
     picture_bytes,
     picture_format,
     picture_style,
-)  # fmt: skip
+)
 from exactlloyd.render.voice import Voice, language_named
 from exactlloyd.study.elbow import Elbow
 

@@ -16,7 +16,7 @@ from exactlloyd.render.document import (
     Table,
     Text,
     inlines,
-)  # fmt: skip
+)
 
 STYLE = """
 body { font: 1rem/1.6 system-ui, sans-serif; max-width: 52rem; margin: 1rem auto; padding: 0 1rem;

@@ -15,7 +15,7 @@ from exactlloyd.render.document import (
     Table,
     Text,
     inlines,
-)  # fmt: skip
+)
 from exactlloyd.render.text import plain, width
 
 _ESCAPES = str.maketrans(
@@ -64,7 +64,7 @@ def typeset(text: Text) -> str:
         match piece:
             case Math():
                 # TeX breaks a formula at relations and operators, but never at a comma.
-                long = len(piece.text) > 40
+                long = len(piece.text) > _WIDEST_CELL
                 latex = piece.latex.replace(", ", r",\allowbreak ") if long else piece.latex
                 pieces.append(f"${latex.strip()}$")
             case Strong():
@@ -94,9 +94,9 @@ def _table(header: Sequence[Text], rows: Sequence[Sequence[Text]]) -> str:
     """A long table may break across pages, and the cells of a wide one across lines."""
     kind = "longtable" if len(rows) > _MOST_ROWS else "tabular"
     cells = [[width(plain(cell)) for cell in row] for row in (header, *rows)]
-    widths = [min(max(column), _WIDEST_CELL) + 4 for column in zip(*cells, strict=True)]
+    widths = [min(max(column), _WIDEST_CELL) + 6 for column in zip(*cells, strict=True)]
     columns, start, end = "l" * len(header), "", r" \\"
-    if max(map(sum, cells)) + 3 * len(header) > _WIDEST_ROW:
+    if sum(map(max, zip(*cells, strict=True))) + 3 * len(header) > _WIDEST_ROW:
         shares = (0.99 * size / sum(widths) for size in widths)
         columns = "".join(rf"p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}" for share in shares)
         start, end = r"\raggedright ", r" \tabularnewline"

@@ -1,5 +1,7 @@
 """The staircase: an update takes F to J, and the reassignment takes J to the next F."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -10,7 +12,7 @@ from exactlloyd.render.canvas import COLOURS, Scale
 from exactlloyd.render.document import math
 
 _MOST_LABELLED = 13
-_MARKS = {
+_MARKS: dict[str, dict[str, Any]] = {
     "given": {"marker": "D", "color": "0.4"},
     "held": {"marker": "s", "color": COLOURS[4], "markerfacecolor": "white"},
     "nearest": {"marker": "o", "color": COLOURS[0]},

@@ -15,7 +15,7 @@ from exactlloyd.render.document import (
     Table,
     Text,
     inlines,
-)  # fmt: skip
+)
 
 _ACTIVE = re.compile(r"[\\`*_\[\]{}$|~^#@]|:(?=\S)|(?<=www)\.")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=:]|(?<=\d)[.)](?= |$))")

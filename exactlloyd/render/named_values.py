@@ -18,6 +18,8 @@ from exactlloyd.render.numbers import bracketed
 from exactlloyd.render.text import plain
 
 FORMAT, VERSION = "exactlloyd-values", 1
+MAX_POINTS = 300
+"""Some quantities take the distance between every two points."""
 
 _TABLES = 4  # Of distances, in each round.
 _BRACKETS = {"set": "{}", "members": "{}", "partition": "{}", "interval": "[]"}
@@ -50,6 +52,11 @@ def named_values(
         raise InvalidInput(f"{quoted(run)} has no named values; give the result of run")
     if name is not None and not re.fullmatch(r"[A-Za-z0-9_-]+", name):
         raise InvalidInput(f"name: {quoted(name)} will not do; use letters, digits, - and _")
+    if run.points.n > MAX_POINTS:
+        raise InvalidInput(
+            f"named values are for at most {MAX_POINTS} points, not {run.points.n:,}; "
+            "use `run --format json`"
+        )
     check_size(run.problem, _TABLES * len(run.rounds))
     named = list(_quantities(run, f"{name}." if name else ""))
     if form == "json":
@@ -59,7 +66,7 @@ def named_values(
     tellers = exact, replace(exact, numbers=rounded)
     lines = (
         rf"\elset{{{q.path}}}"
-        + "".join(f"{{{formula(q.kind, q.value, t).latex}}}" for t in tellers)
+        + "".join(f"{{{_formula(q.kind, q.value, t).latex}}}" for t in tellers)
         for whole in named
         for q in (whole, *parts(whole))
     )
@@ -72,7 +79,7 @@ def _quantities(run: Run, prefix: str) -> Iterator[Quantity]:
     return (replace(q, path=prefix + q.path) for q in quantities.listed())
 
 
-def formula(kind: str, value: Any, teller: Teller) -> Math:
+def _formula(kind: str, value: Any, teller: Teller) -> Math:
     """A quantity for people: clusters count from 1, and points go by their names."""
     if kind == "number":
         return teller.numbers.result(value)[0]
@@ -81,8 +88,8 @@ def formula(kind: str, value: Any, teller: Teller) -> Math:
     if kind == "member":
         name = teller.name(value)
         return name if isinstance(name, Math) else Math(plain(name), rf"\mbox{{{typeset(name)}}}")
-    entries = [formula(ITEMS[kind], entry, teller) for entry in value]
+    entries = [_formula(ITEMS[kind], entry, teller) for entry in value]
     if kind == "point":
         return bracketed(entries)
-    opening, closing = _BRACKETS.get(kind, "()")
-    return math(opening, joined(", ", entries), closing)
+    brackets = _BRACKETS.get(kind, "()")
+    return math(brackets[0], joined(", ", entries), brackets[1])

@@ -84,10 +84,9 @@ class Numbers:
     def number(self, value: Exact | int) -> Math:
         """One spelling of the value, for a table or a calculation."""
         if self.values == "decimal":
-            short = isinstance(value, RootSum) or 10**self.places % value.denominator
-            if not short:
-                return decimal(value, _places_of(Fraction(value)) or 0)
-            return decimal(value, self.places)
+            if isinstance(value, RootSum) or 10**self.places % value.denominator:
+                return decimal(value, self.places)
+            return math(decimal_text(value, _places_of(Fraction(value)) or 0))
         if not self.fits(value):
             return decimal(value, self.places, padded=False)
         if self.decimal_data and isinstance(value, Fraction) and (places := _places_of(value)):

@@ -14,6 +14,7 @@ _SETTING: Phrases = {
     "weights": ("Weights: {weights}.", "權重：{weights}。"),
     "floats.decimal": ("Floats were read as the decimals they print as, so 0.1 is 1/10.", "浮點數按其十進位寫法讀取，例如 0.1 即 1/10。"),
     "floats.binary": ("Floats were read as their exact binary values.", "浮點數按其精確的二進位值讀取。"),
+    "places": ("Values are computed exactly and shown rounded to {count} decimal.|Values are computed exactly and shown rounded to {count} decimals.", "各值均精確計算，顯示時取至小數點後 {count} 位。"),
     "sqeuclidean": ("squared Euclidean distance", "歐氏距離平方"),
     "euclidean": ("Euclidean distance", "歐氏距離"),
     "manhattan": ("Manhattan distance", "曼哈頓距離"),

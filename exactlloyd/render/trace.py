@@ -14,7 +14,7 @@ from exactlloyd.render.document import (
     chain,
     indexed,
     math,
-)  # fmt: skip
+)
 from exactlloyd.render.numbers import bracketed, decimal
 from exactlloyd.render.text import text_of
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from exactlloyd.answers.quantity_table import groups_of
+from exactlloyd.answers.quantity_values import held_groups
 from exactlloyd.core.distances import distance_between
 from exactlloyd.core.points import Point
 from exactlloyd.core.roots import Exact
@@ -21,7 +21,7 @@ from exactlloyd.render.document import (
     chain,
     indexed,
     joined,
-)  # fmt: skip
+)
 from exactlloyd.render.trace import closing
 from exactlloyd.render.worked_updates import update_blocks
 
@@ -76,7 +76,10 @@ def distance_tables(
 ) -> list[Block]:
     """A row for each of `points`, its least entries marked; `labels` are the last columns."""
     k, say = teller.problem.k, teller.say
-    header = [[indexed("c", j) for j in range(k)], [say(key) for key in labels]]
+    header: list[Sequence[Text]] = [
+        [indexed("c", j) for j in range(k)],
+        [say(key) for key in labels],
+    ]
     lines: list[Sequence[Sequence[Text]]] = [header]
     for at, row in enumerate(distances):
         least, cells = min(row), map(teller.numbers.cell, row)
@@ -96,7 +99,7 @@ def distance_tables(
 
 def _update(run: Run, step: Round, teller: Teller) -> list[Block]:
     say, problem = teller.say, run.problem
-    groups = groups_of(held_labels(run, step), problem.k)
+    groups = held_groups(step)
     assert groups is not None
     assert step.held_loss is not None
     blocks: list[Block] = [Paragraph(say("update", update=teller.term(problem.rules.update)))]

@@ -13,7 +13,7 @@ from exactlloyd.render.document import (
     chain,
     indexed,
     math,
-)  # fmt: skip
+)
 from exactlloyd.study.seeds import Pick, Seeds
 
 

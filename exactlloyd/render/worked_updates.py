@@ -21,7 +21,7 @@ from exactlloyd.render.document import (
     indexed,
     joined,
     math,
-)  # fmt: skip
+)
 
 _MOST_TERMS = 6
 

@@ -74,7 +74,7 @@ def command(
     problem = pose(**stated)
     check_size(problem)
     with progress() as report:
-        run = solve(problem, "full", progress=report)
+        run = solve(problem, progress=report)
     if form in ("macros", "json"):
         from exactlloyd.render.named_values import named_values
 
