@@ -63,8 +63,10 @@ def test_a_float64_find_says_that_the_checker_saw_only_the_exact_side():
 def test_a_predicate_is_searched_and_its_find_is_shrunk():
     result = el.search(lambda run: run.loss < 100, max_n=3, max_k=1, max_d=1)
     assert result.witness.method == "Hypothesis"
-    assert result.run.points.n == 2
-    assert 100 <= result.run.loss <= 128
+    points = list(result.run.points)
+    assert result.run.loss >= 100
+    assert all(el.run(points[:i] + points[i + 1 :], [0]).loss < 100 for i in range(len(points)))
+    assert result.run.rounds[0].centres == ((0,),)
     assert "did not check your predicate" in result.witness.confirmation
 
 
