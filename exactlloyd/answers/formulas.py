@@ -51,7 +51,7 @@ def value_of(node: Node) -> object:
 def _tokens(text: str) -> Iterator[Token]:
     """Without alignment marks, and without the breaks inside a chain that runs over lines."""
     depth, previous = 0, ""
-    held: list[Token] = []
+    pause: Token | None = None
     for token in scan(text, _FORMULA):
         depth += DEPTH.get(token.type, 0)
         source = text[token.start : token.end]
@@ -62,12 +62,16 @@ def _tokens(text: str) -> Iterator[Token]:
         if source == "\\sim":
             token = token._replace(value=":")
         if token.type == "SEPARATOR" and source.startswith("\\"):
-            held.append(token)
+            pause = pause or token
             continue
-        operators = ("RELATION", "SIGN", "TIMES")
-        if held and token.type not in operators and previous not in (*operators, "SEPARATOR"):
-            yield from held[:1] if token.type != "CLOSE" else ()
-        held, previous = [], token.type
+        if pause and previous not in ("RELATION", "SIGN", "TIMES", "SEPARATOR"):
+            if token.type == "SIGN" and "&" not in text[pause.end : token.start]:
+                # The sum may go on, or a new statement may start, so neither side is known.
+                unknown = pause._replace(type="UNKNOWN")
+                yield from (unknown, pause, unknown)
+            elif token.type not in ("RELATION", "SIGN", "TIMES", "CLOSE"):
+                yield pause
+        pause, previous = None, token.type
         yield token
 
 

@@ -1,6 +1,7 @@
 """Answers that group or list points: labels, partitions, sets and names in order."""
 
 from collections.abc import Sequence
+from math import floor
 
 from exactlloyd.answers.comparison import (
     Comparison,
@@ -27,7 +28,12 @@ def _label(item: Item) -> str:
     if isinstance(item, Symbol) and item.text:
         return name_key(item.text)
     value = one_number(item)
-    if value.restated or value.form not in ("integer", "decimal", "words"):
+    if (
+        value.restated
+        or value.ellipsis
+        or value.places is None
+        or floor(value.value) != value.value
+    ):
         raise Unreadable("a label is a whole number or a name")
     return str(value.value)
 
@@ -57,6 +63,10 @@ def partition(
     item = bare(committed(reading))
     points = [x for group in expected for x in group]
     groups = members(item)
+    if any("," in label for label in getattr(item, "labels", ())) and bare(groups[0]) in leaves(
+        item
+    ):
+        raise Ambiguous("it mixes groups with other values")  # {1, 2} → 1.5
     if isinstance(item, Nest) and not any(isinstance(x, Nest) for x in groups):
         is_run = any(isinstance(x, Symbol) for x in groups) and len(groups) < len(points)
         if not (all(item.labels) or (is_run and not item.brackets)):

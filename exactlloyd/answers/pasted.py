@@ -23,6 +23,8 @@ def _label(match: re.Match[str]) -> str:
 _RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("\\", r"\\(?:text\w*|mbox|operatorname|mathrm)\s*\{([^{}]*)\}", r" \1 "),
     ("\\", r"\\(?:boxed|mathbf|boldsymbol|bm|vec|bar|hat)\s*\{([A-Za-z\\]+)\}", r"\1"),
+    ("\\", r"\\(?:vec|bar|hat|Delta) +(?=[A-Za-z\\])", ""),
+    ("ing", r"(?<=\d\.)(\d)\1* (?:recurring|repeating)\b", r"(\1)"),
     ("{,}", r"(?<=\d)\{,\}(?=\d)", ","),
     ("&", r"&\s*(?==|\\approx)", ""),
     ("**", r"^\s*\*\*(.+)\*\*\s*$", r"\1"),

@@ -33,7 +33,8 @@ def link_status(typed: Number, expected: Exact, precision: Precision) -> str:
     """The status of a number by itself, without the chain that led to it."""
     value = typed.value
     if value == expected:
-        return "exact"
+        # "1, 2..." is a list that goes on.
+        return "ambiguous" if typed.ellipsis and typed.form == "integer" else "exact"
     if typed.places is None or typed.places < 1 or not isinstance(value, Fraction):
         return "wrong"
     # Both are in units of the last digit typed.

@@ -47,7 +47,9 @@ def mathematics(tokens: Iterable[Token], text: str, style: Style) -> list[Token]
 def _apart(before: Token, token: Token, text: str, style: Style) -> bool:
     """Whether a value is followed by another, and not by a factor or an operator."""
     if not text[before.end : token.start].strip("$") or "\\left" in text[before.end : token.start]:
-        return "NAME" in (before.type, token.type) and not text[token.start].isascii()
+        # Chinese has no spaces between words.
+        names = [x.value for x in (before, token) if x.type == "NAME"]
+        return token.type in _STARTS_VALUE and any(name >= "一" for name in names)
     if token.type == "SIGN":
         return style.columns and not text[token.end : token.end + 1].isspace()
     if token.type in ("FUNCTION", "FRAC"):

@@ -47,6 +47,9 @@ def tiers(typed: str, kind: str, names: tuple[str, ...]) -> Iterator[list[Readin
         text = re.sub(r"(?<=\w)[-/](?=\w)", ",", numbered_clusters(text))
     if kind == "names":
         text = re.sub(r"->|→|\\to\b|\\rightarrow", ",", text)
+    if kind == "number":  # 0,(3) and a thin space for thousands have no other reading here.
+        text = re.sub(r"(?<=\d),(?=\(\d+\)\W*$)", ".", text)
+        text = re.sub(r"(?<=\d)(?:\\,|[\u2009\u202f])(?=\d{3}(?![\d/]))", "_", text)
     if kind == "interval":
         text, said = _range_in_words(text)
     one_value = kind in ("number", "interval")

@@ -42,13 +42,14 @@ SIGNS: dict[str, Meaning] = {
     **_all(r"∈ \in", "RELATION", "∈"),
     **_all(r": → -> ↦ ← \to \rightarrow \mapsto \leftarrow \gets", "RELATION", ":"),
     **_all(r"=> ⇒ ⟹ \Rightarrow \implies \iff \Leftrightarrow", "RELATION", ":"),
+    **_all(r".. ... \not", "UNKNOWN"),
     **_all(", 、 &", "SEPARATOR", ","),
     **_all(r"; \qquad \quad", "SEPARATOR", ";"),
     **_all(r"\\ . 。 \cr", "SEPARATOR", "\n"),
     **_all(
         r"""$ \( \) \[ \] \left \right \left. \right. \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr
         \, \; \: \! \_ \displaystyle \textstyle \hline \nonumber \notag \toprule \midrule
-        \bottomrule \boxed \mathbf \boldsymbol \bm \mathrm \vec \bar \hat""",
+        \bottomrule \boxed \mathbf \boldsymbol \bm \mathrm""",
         "SPACE",
     ),
 }
@@ -60,15 +61,17 @@ _FILLER = """
     every anywhere only just still same exactly exact respectively namely loss cost objective
     function error errors sum sum_of_squares sum_of_squared squared_error squared_errors
     squared_distance squared_distances squared_loss squared_euclidean sse wcss inertia distortion
-    distance distances euclidean manhattan within within-cluster held nearest minimum minimal
-    optimal optimum best mean means average median medians medoid medoids centre centres center
+    distance distances euclidean manhattan within_cluster within-cluster held nearest
+    minimum minimal optimal optimum
+    best mean means average median medians medoid medoids centre centres center
     centers centroid centroids cluster clusters group groups partition label labels assignment
     assignments point points coordinates set interval range real number numbers probability chance
     table matrix round rounds iteration iterations step steps pass passes update updates unit units
     takes took needs needed converges converged convergence stops stopped terminates algorithm
-    k-means kmeans lloyd lloyd's first second last next rounded rounding recurring_decimal
+    k-means kmeans lloyd lloyd's first second last next rounded rounding
     minimiser minimisers minimizer minimizers solution solutions clustering vector located
     a_total a_loss a_cost a_distance a_probability at_the_end will should would
+    converge to_converge iterates ✓ 應該 应该
     one_cluster the_other ∴ \\therefore • ' " `
     答 答案 解 結果 结果 最後 最后 最終 最终 所以 因此 故 則 则 的 新 更新 後 后 總 总 共 總共 值
     損失 损失 成本 代價 誤差 误差 平方和 平方誤差 平方距離 平方損失 目標 目标 函數 函数 距離 距离
@@ -108,7 +111,7 @@ WORDS: dict[str, Meaning] = {
     **_all("sqrt root square_root square_root_of 根號 根号", "FUNCTION", "sqrt"),
     **_all("abs", "FUNCTION", "abs"),
     **_all("empty empty_set none no_solution no_points 空 空集 空集合 無 无 無解 沒有", "EMPTY"),
-    **_all(r"maybe perhaps probably possibly guess ? ± +/- \pm 可能 也許 也许 或許", "HEDGE"),
+    **_all(r"maybe perhaps probably possibly guess so_on ? ± +/- \pm 可能 也許 也许 或許", "HEDGE"),
     **_all("not no never isn't don't cannot unsure wrong except 不 非 沒 没", "DENIAL"),
     **{word: ("COUNT", str(count)) for count, word in enumerate(_COUNTS.split())},
 }

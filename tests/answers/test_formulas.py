@@ -42,6 +42,12 @@ def test_links_are_read_one_by_one():
     assert values(r"k=2,\qquad \sum_{i=1}^n d_i &= 1+2 \\ &= 3") == [[None, 2], [None, 3, 3]]
 
 
+def test_a_sum_that_is_cut_short_makes_up_no_relation():
+    assert values("1+2+...+9=45") == [[None, 45]]
+    assert values(r"6 = 1+2 \\ +3") == [[6, None], [None]]
+    assert values(r"6 &= 1+2 \\ &+3") == [[6, 6]]
+
+
 def test_a_ratio_or_a_thousands_mark_makes_up_no_relation():
     assert values("3:4=6:8") == values("1,000+500=1,500") == [[None, None]]
 

@@ -32,6 +32,8 @@ QUESTIONS = [
     ),
     ("number", "5/3", {"rounded": "1.66 ¦ 1.67", "refused": "1.66 = 1.67 ¦ 1.66 or 1.67"}),
     ("number", 4, {"exact": "4 rounds ¦ four ¦ 共四輪 ¦ It stops after 4 iterations. ¦ 4.0"}),
+    ("number", 4, {"exact": r"d² = 4 ¦ \bar x = 4", "refused": r"\not= 4 ¦ 4, ... ¦ 4... ¦ 2:4"}),
+    ("number", "2/3", {"exact": "0,(6) ¦ 0.66 recurring ¦ 66⅔%"}),
     ("number", "2450", {"exact": "2,450.0 ¦ 2.45e3", "ambiguous": "2,450", "wrong": "2.4e3"}),
     (
         "number",
