@@ -87,7 +87,7 @@ def elbow(
         share = 2 / (max_k - k + 2)
         found = prove(task, k, Budget(clock.remaining * share, progress))
         fewer = [row.optimum for row in rows[-1:]]
-        best = min(found, *rivals, *fewer, key=lambda rival: rival.loss)
+        best = min([found, *rivals, *fewer], key=lambda rival: rival.loss)
         losses = tuple(rival.loss for rival in rivals)
         rows.append(ElbowRow(bounded(replace(best, k=k), found.lower_bound), losses))
     return Elbow(task.objective, task.distance, tuple(rows))

@@ -35,6 +35,10 @@ def test_the_best_loss_never_rises_and_lies_between_its_bound_and_the_runs(objec
     assert all(fewer.loss >= more.loss for fewer, more in pairwise(table.rows))
 
 
+def test_the_local_runs_can_be_left_out():
+    assert [row.local_losses for row in elbow(PAIRS, 2, runs=0).rows] == [(), ()]
+
+
 def test_by_default_the_table_ends_with_the_distinct_points():
     assert len(elbow([1, 1, 2, 5], weights=[1, 1, 1, 0]).rows) == 2
 

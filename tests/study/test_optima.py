@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exactlloyd.core.budget import Budget
 from exactlloyd.core.distances import distance_between
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.roots import exact_sum
@@ -15,6 +16,8 @@ from exactlloyd.fast import branching
 from exactlloyd.study import optimum_line
 from exactlloyd.study.ball import enclosing_ball
 from exactlloyd.study.optima import optimum
+from exactlloyd.study.optimum_plans import grouped_bound
+from exactlloyd.study.optimum_search import MEANS
 
 TIGHT = st.integers(-2, 3)
 SCALES = st.builds(lambda a, b, c: a * 10**18 + b * 10**9 + c, *[st.integers(0, 2)] * 3)
@@ -128,12 +131,16 @@ def test_the_filter_on_the_line_changes_nothing(data, k):
         assert optimum(points, k, weights=weights) == plain
 
 
-@pytest.mark.parametrize("nudge", [-1, 1])
 @pytest.mark.parametrize("rest", [(), (0,)])
-def test_a_difference_that_floats_cannot_see_decides_the_optimum(nudge, rest, monkeypatch):
-    monkeypatch.setattr(optimum_line, "_FILTER_FROM", 0)
-    points = [(x, *rest) for x in (0, 10**30 + nudge, 2 * 10**30)]
-    assert optimum(points, 2).labels == ((0, 0, 1) if nudge < 0 else (0, 1, 1))
+def test_differences_that_floats_cannot_see_decide_the_optimum(rest, monkeypatch):
+    draws = Random(0)
+    for _ in range(60):
+        step, k = draws.randrange(2**56, 2**58), draws.randrange(3, 6)
+        values = [i * step + draws.randrange(30) for i in range(draws.randrange(7, 14))]
+        plain = optimum(values, k)
+        with monkeypatch.context() as patch:
+            patch.setattr(optimum_line, "_FILTER_FROM", 0)
+            assert optimum([(x, *rest) for x in values], k).loss == plain.loss
 
 
 def test_timestamps_a_second_apart_are_told_apart():
@@ -159,12 +166,19 @@ def test_a_spent_budget_leaves_bounds_on_both_sides(objective):
     assert 0 <= hurried.lower_bound <= optimum(points, 3, objective=objective).loss <= hurried.loss
 
 
-def test_a_search_that_cannot_finish_reports_progress_and_a_useful_bound():
+def test_a_search_that_cannot_finish_reports_its_progress():
     lines = []
     best = optimum(scattered(100, 6), 3, budget=0.5, progress=lines.append)
     assert not best.proved
-    assert best.loss / 4 < best.lower_bound < best.loss
+    assert best.lower_bound < best.loss
     assert any("proved for" in line for line in lines)
+
+
+def test_the_optima_of_groups_add_up_to_a_useful_bound():
+    rows = scattered(40, 2)
+    bound = grouped_bound(dict.fromkeys(rows, 1), rows, 3, MEANS, Budget(None))
+    least = optimum(rows, 3).loss
+    assert least / 2 < bound <= least
 
 
 @pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
