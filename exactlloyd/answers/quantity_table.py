@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from exactlloyd.answers import quantity_values as values
 from exactlloyd.answers.quantity_values import Subject, data, groups_of, held_groups, held_labels
+from exactlloyd.core.errors import InvalidInput
 from exactlloyd.engine.records import Round
 from exactlloyd.study.ball import enclosing_ball
 from exactlloyd.study.centres import mean, median
+from exactlloyd.study.geometric_median import geometric_median
 from exactlloyd.study.seeds import nearest_distances, next_seed_chances
 
 
@@ -41,6 +43,17 @@ def _objective(kind: str, distance: str) -> Entry:
 
 def _studied(kind: str, study: Callable[..., Any], field: str, searches: bool = False) -> Entry:
     return Entry(kind, lambda s: getattr(study(**data(s.problem)), field), searches=searches)
+
+
+def _geometric(kind: str, field: str) -> Entry:
+    def get(subject: Subject) -> Any:
+        if (value := getattr(geometric_median(**data(subject.problem)), field)) is None:
+            raise InvalidInput(
+                "it has no exact form for these points; ask for at(…).euclidean_loss"
+            )
+        return value
+
+    return Entry(kind, get, searches=True)
 
 
 def _median_interval(subject: Subject) -> tuple[Fraction, ...] | None:
@@ -106,6 +119,8 @@ CLUSTER = {
     "medoids": Entry("places", attrgetter("medoids.centres")),
     "medoid_loss": Entry("number", attrgetter("medoids.loss")),
     "medoid_costs": Entry("numbers", attrgetter("medoids.costs")),
+    "geometric_median": _geometric("point", "centre"),
+    "geometric_median_loss": _geometric("number", "loss"),
     "ball_centre": _studied("point", enclosing_ball, "centre", searches=True),
     "ball_radius": _studied("number", enclosing_ball, "radius", searches=True),
     "at": Entry("round", values.at, "0, 6"),

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exactlloyd.core.distances import distance_between
+from exactlloyd.core.distances import gaps, weighted_total
 from exactlloyd.core.errors import InvalidInput, whole_number
-from exactlloyd.core.points import Point, Points
+from exactlloyd.core.points import Centre, Point, Points
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.reading import read_centres
 from exactlloyd.core.roots import Exact, exact_sum
@@ -21,7 +21,7 @@ from exactlloyd.study.medoids import Medoids, medoids
 from exactlloyd.study.objectives import objective
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
-from exactlloyd.study.seeds import Seeds, farthest_first
+from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
 
 Groups = tuple[tuple[int, ...], ...]
 
@@ -97,15 +97,24 @@ def held_groups(step: Round) -> Groups | None:
     return labels and groups_of(labels, step.problem.k)
 
 
+def terms_about(problem: Problem, centre: Centre) -> tuple[Exact, ...]:
+    """What each point would add to the loss at this centre."""
+    points, weights, distance = problem.points, problem.weights, problem.rules.loss
+    place, denominator = centre
+    unit = (denominator * points.scale) ** (2 if distance == "sqeuclidean" else 1)
+    unit *= weights.scale if weights else 1
+    pairs = zip(
+        gaps(points.rows, place, distance, denominator), grid_weights(points, weights), strict=True
+    )
+    return tuple(weighted_total([gap], [w], distance, unit) for gap, w in pairs)
+
+
 def loss_terms(step: Round, labels: Sequence[int] | None) -> tuple[Exact, ...] | None:
     """Each point's share of the loss about this round's centres."""
-    problem, centres = step.problem, step.centres
-    if centres is None or labels is None:
+    if step.grid_centres is None or labels is None:
         return None
-    return tuple(
-        problem.weight(i) * distance_between(x, centres[j], problem.rules.loss)
-        for i, (x, j) in enumerate(zip(problem.points, labels, strict=True))
-    )
+    table = [terms_about(step.problem, centre) for centre in step.grid_centres]
+    return tuple(table[j][i] for i, j in enumerate(labels))
 
 
 def cluster_losses(step: Round, labels: Sequence[int] | None) -> tuple[Exact, ...] | None:

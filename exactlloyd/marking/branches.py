@@ -41,6 +41,11 @@ class State:
     """The student's clusters, if they drop or repeat a point, which labels cannot express."""
 
     @property
+    def last(self) -> Round | None:
+        """The round before."""
+        return self.before.step if self.before else None
+
+    @property
     def history(self) -> Iterator["State"]:
         """The earlier states, latest first."""
         state = self.before
@@ -128,10 +133,12 @@ class Branches:
         return self._after[state]
 
     def _successors(self, state: State) -> Iterator[State]:
-        last = state.step
-        key = last.number, last.grid_centres, tuple(last.labels)
+        last, problem = state.step, self.problem
+        # Old centres matter only to an empty cluster.
+        is_full = problem.weights is None and len(set(last.labels)) == problem.k
+        key = last.number, None if is_full else last.grid_centres, tuple(last.labels)
         try:
-            step = self._steps[key] = self._steps.get(key) or next_round(self.problem, last)
+            step = self._steps[key] = self._steps.get(key) or next_round(problem, last)
         except InvalidInput:
             if state.slipped:  # The student's own start leaves a cluster with no centre.
                 return
@@ -140,7 +147,7 @@ class Branches:
         if state.groups is None:
             yield from self.assigned(following)
         for centres in self._other_centres(state, step):
-            yield from self.assigned(replace(following, step=recentred(step, last, centres)))
+            yield from self.assigned(replace(following, step=self.recentred(following, centres)))
 
     def _other_centres(self, state: State, step: Round) -> Iterator[tuple[Point, ...]]:
         """The centres of the student's own groups, or those of each other choice of medoids."""
@@ -159,6 +166,14 @@ class Branches:
                 self.complete = False
             else:
                 yield from (centres for centres in product(*choices) if centres != usual)
+
+    def recentred(self, state: State, centres: Sequence[Point]) -> Round:
+        """`recentred` for a state's round, worked out once for all who type these centres."""
+        step, grid = state.step, tuple(map(self.problem.points.to_grid, centres))
+        key = step.number, grid, held_labels(step), step.relabelled
+        if key not in self._steps:
+            self._steps[key] = recentred(step, state.last, centres)
+        return self._steps[key]
 
     def assigned(self, state: State) -> Iterator[State]:
         """The state with each allowed choice for its tied points."""
@@ -183,7 +198,7 @@ class Branches:
 
     def labelled(self, state: State, labels: Sequence[int]) -> State:
         """The state with these labels, and ended if the run stops at them."""
-        last = state.before and state.before.step
+        last = state.last
         step = relabelled(state.step, last, labels)
         stops = step.number == self.problem.rules.max_rounds or (last and _stops(last, step))
         return replace(state, step=step, ended=step.number if stops else None)

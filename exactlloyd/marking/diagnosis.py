@@ -6,14 +6,12 @@ from copy import copy
 from itertools import tee
 from typing import NamedTuple
 
+from exactlloyd.core.distances import nearest_centres
 from exactlloyd.marking.branches import State, States
 from exactlloyd.marking.following import typed_groups
 from exactlloyd.marking.mistakes import Outcome, mistaken_values
 from exactlloyd.marking.spots import Spot
 from exactlloyd.marking.typed import Typed, sketch
-
-MAX_SPOTS = 4
-"""How many of the states that a student may be in are searched."""
 
 Candidate = tuple[str, Outcome, tuple[int, int] | None]
 
@@ -35,7 +33,7 @@ class Diagnoser:
         """`spots` are the quantity in each state that the student may be in, likeliest first."""
         seen = [found for spot in spots if (found := _in_groups(typed, spot))]
         plainest = min(seen, key=lambda found: len(found.points), default=Diagnosis())
-        for spot in spots[:MAX_SPOTS]:
+        for spot in spots:
             fitting = self._fitting(typed, spot)
             for code, outcome in fitting:
                 if outcome.state is not None:
@@ -52,8 +50,7 @@ class Diagnoser:
             )
             (self._candidates[spot],) = tee(found, 1)
         for code, outcome, outline in copy(self._candidates[spot]):
-            same_kind = outcome.value.kind == typed.kind
-            if same_kind and typed.may_be(outline) and typed.judge(outcome.value).accepted:
+            if typed.is_value(outcome.value, outline):
                 yield code, outcome
 
 
@@ -75,7 +72,8 @@ def _in_groups(typed: Typed, spot: Spot) -> Diagnosis | None:
 
 
 def _far_from_home(state: State, groups: Sequence[Sequence[int]]) -> tuple[int, ...]:
-    if state.step.centres is None:
+    problem, centres = state.step.problem, state.step.grid_centres
+    if centres is None:
         return ()
-    table = state.step.distances()
-    return tuple(sorted(i for j, g in enumerate(groups) for i in g if table[i][j] != min(table[i])))
+    nearest = nearest_centres(problem.points.rows, centres, problem.rules.distance)
+    return tuple(sorted(i for j, g in enumerate(groups) for i in g if j not in nearest[i]))

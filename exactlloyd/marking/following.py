@@ -1,16 +1,16 @@
 """Follow-through: the states that a student is in, if their answer is taken at its word."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, TypeVar
 
 from exactlloyd.answers.quantity_values import Groups, total_weight
-from exactlloyd.core.distances import distance_between
-from exactlloyd.core.points import Point
+from exactlloyd.core.distances import gap_table
+from exactlloyd.core.points import Point, Points
 from exactlloyd.core.roots import Exact, exact_sum
-from exactlloyd.marking.branches import NAMED_RULES, Branches, State, centre_of, recentred
+from exactlloyd.marking.branches import NAMED_RULES, Branches, State, centre_of
 from exactlloyd.marking.questions import Target
 from exactlloyd.marking.typed import Typed
 
@@ -54,9 +54,8 @@ def _adopted(branches: Branches, state: State, target: Target, typed: Typed) -> 
 def _with_centres(
     branches: Branches, state: State, centres: Sequence[Point], final: bool
 ) -> Iterator[State]:
-    last = state.before
-    step = recentred(state.step, last and last.step, centres)
-    moved = replace(state, step=step, rules=last.rules if last else NAMED_RULES, said=())
+    rules = state.before.rules if state.before else NAMED_RULES
+    moved = replace(state, step=branches.recentred(state, centres), rules=rules, said=())
     yield from branches.assigned(moved)
     if final:
         yield branches.labelled(moved, state.step.labels)
@@ -72,8 +71,7 @@ def _with_groups(branches: Branches, state: State, groups: Groups, final: bool) 
     if final and not step.moves:  # At a fixed point, the centres are those of the last labels.
         old = zip(groups, step.centres or (), strict=True)
         centres = [centre_of(problem, group) or centre for group, centre in old]
-        last = state.before and state.before.step
-        yield branches.labelled(replace(new, step=recentred(step, last, centres)), labels)
+        yield branches.labelled(replace(new, step=branches.recentred(state, centres)), labels)
 
 
 def _with_working(branches: Branches, state: State, name: str, value: Any) -> Iterator[State]:
@@ -118,7 +116,10 @@ def _centres(state: State, indices: tuple[int, ...], value: Any) -> list[Point] 
         return None
     if not all(isinstance(x, Fraction) for centre in centres for x in centre):
         return None
-    return centres if indices else _aligned(centres, lambda c, j: distance_between(c, old[j]))
+    if indices:
+        return centres
+    grid = Points.of(centres)
+    return _aligned(centres, list(gap_table(grid.rows, [*map(grid.to_grid, old)], "sqeuclidean")))
 
 
 def typed_groups(state: State, target: Target, typed: Typed) -> Groups | None:
@@ -139,7 +140,8 @@ def typed_groups(state: State, target: Target, typed: Typed) -> Groups | None:
     if len(filled) > k:
         return None
     padded = [*filled, *[()] * (k - len(filled))]
-    return tuple(_aligned(padded, lambda group, j: -sum(step.labels[i] == j for i in group)))
+    costs = [[-sum(step.labels[i] == j for i in group) for j in range(k)] for group in padded]
+    return tuple(_aligned(padded, costs))
 
 
 def _one_group(state: State, j: int, members: tuple[int, ...]) -> Groups:
@@ -153,17 +155,13 @@ def _one_group(state: State, j: int, members: tuple[int, ...]) -> Groups:
     return tuple(map(tuple, groups))
 
 
-def _aligned(items: list[Item], cost: Callable[[Item, int], Any]) -> list[Item]:
-    """The items in the typed order, except for exchanges that bring two closer to their places."""
-    pairs = list(combinations(range(len(items)), 2))
-    while swap := next(
-        (
-            (a, b)
-            for a, b in pairs
-            if cost(items[b], a) + cost(items[a], b) < cost(items[a], a) + cost(items[b], b)
-        ),
-        None,
-    ):
-        a, b = swap
-        items[a], items[b] = items[b], items[a]
-    return items
+def _aligned(items: Sequence[Item], costs: Sequence[Sequence[int]]) -> list[Item]:
+    """The items in the typed order, except for exchanges that lower the costs of their places."""
+    order, settled = list(range(len(items))), False
+    while not settled:
+        settled = True
+        for a, b in combinations(range(len(items)), 2):
+            one, other = costs[order[a]], costs[order[b]]
+            if one[b] + other[a] < one[a] + other[b]:
+                order[a], order[b], settled = order[b], order[a], False
+    return [items[i] for i in order]

@@ -161,7 +161,8 @@ def _student(
         verdicts, tie_rules = _verdicts(marker, read)
     answers = tuple(_marked(q, cell.text, verdicts[q], ruled[q]) for q, cell in cells.items())
     total = sum((answer.marks for answer in answers if answer.marks), Fraction(0))
-    return Student(name, response, marker and marker.problem, answers, total, tie_rules, hold)
+    problem = marker.problem if marker else None
+    return Student(name, response, problem, answers, total, tie_rules, hold)
 
 
 def _verdicts(

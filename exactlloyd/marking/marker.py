@@ -124,13 +124,15 @@ class Marker:
         if not target.in_run:
             return self._marked_aside(question, text, at)
         legal, own = (self.branches.at(states, target.round) for states in (at.legal, at.own))
+        steps = {state.step for state in legal}  # Rounding leaves no trace once a round is over.
+        own = tuple(state for state in own if state.slipped or state.step not in steps)
         at = at._replace(legal=legal, own=own)
         rights = (value for state in legal for value in self._accepted(target, state))
         right = next(rights, self.right[question])
         if not text:
             return Verdict("blank", right), at
         typed = self._typed(question, text)
-        judged = {s: _best(typed, self._accepted(target, s), question) for s in (*legal, *own)}
+        judged = {s: _best(typed, self._accepted(target, s)) for s in (*legal, *own)}
         statuses = {s: _status(judged[s].status, s, s in legal) for s in judged}
         status = min(statuses.values(), key=_RANKS.index, default=typed.reading.status)
         fitting = ACCEPTED if status in ACCEPTED else ("imprecise",)
@@ -141,7 +143,7 @@ class Marker:
             return verdict, at
         if matched:
             return verdict, self._narrowed(at, question, matched, status, typed, judged)
-        spots = [Spot(self.branches, target, state) for state in (*own, *legal)]
+        spots = [Spot(self.branches, target, state) for state in (*own[:2], *legal[:4])]
         found = self._diagnoser.diagnose(typed, spots)
         verdict = replace(verdict, diagnosis=found.code, points=found.points)
         slips = [replace(state, slipped=True) for state in found.states or (*own, *legal)]
@@ -187,17 +189,17 @@ class Marker:
         if not text:
             return Verdict("blank", right), at
         typed = self._typed(question, text)
-        judged = {key: _best(typed, values, question) for key, values in options.items()}
+        judged = {key: _best(typed, values) for key, values in options.items()}
         best = min(judged.values(), key=_rank, default=typed.reading)
         if best.accepted:
             closed = {key for key, judgement in judged.items() if not judgement.accepted}
             at = at._replace(closed=at.closed | closed)
         elif question.target.name == "optimum":
-            best = min(best, _best(typed, self._other_optima(question, typed), question), key=_rank)
+            best = min(best, _best(typed, self._other_optima(question, typed)), key=_rank)
         verdict = _verdict(question, best.status, right, best)
         if best.status == "wrong":
-            found = self._diagnoser.diagnose(typed, [Spot(self.branches, question.target, None)])
-            verdict = replace(verdict, diagnosis=found.code)
+            spots = [Spot(self.branches, question.target, None)]
+            verdict = replace(verdict, diagnosis=self._diagnoser.diagnose(typed, spots).code)
         return verdict, at
 
     def _other_optima(self, question: Question, typed: Typed) -> list[Value]:
@@ -214,7 +216,7 @@ class Marker:
         return follow("problem", self._subject, (head,), self.branches.fixed)
 
     def _typed(self, question: Question, text: str) -> Typed:
-        return Typed(text, self.right[question], self._roll)
+        return Typed(text, self.right[question], self._roll, question.policy.precision)
 
     def _accepted(self, target: Target, state: State) -> list[Value]:
         try:
@@ -227,9 +229,10 @@ def _rank(judgement: Judgement) -> int:
     return STATUSES.index(judgement.status)
 
 
-def _best(typed: Typed, values: Sequence[Value], question: Question) -> Judgement:
-    judgements = (typed.judge(value, question.policy.precision) for value in values)
-    return min(judgements, key=_rank, default=replace(typed.reading, status="wrong"))
+def _best(typed: Typed, values: Sequence[Value]) -> Judgement:
+    if not values:
+        return replace(typed.reading, status="wrong")
+    return min(map(typed.judge, values), key=_rank)
 
 
 def _status(status: str, state: State, is_legal: bool) -> str:

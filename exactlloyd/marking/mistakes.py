@@ -17,11 +17,12 @@ from exactlloyd.answers.quantity_values import (
     groups_of,
     held_groups,
     held_labels,
-    loss_terms,
+    terms_about,
     total_weight,
 )  # fmt: skip
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Point
+from exactlloyd.core.roots import Exact
 from exactlloyd.engine.loop import solve
 from exactlloyd.engine.records import Round, Run
 from exactlloyd.marking.branches import (
@@ -99,21 +100,22 @@ def _under(spot: Spot, **changes: Any) -> Iterator[Outcome]:
     """The quantity under other rules."""
     state, target = spot.state, spot.target
     problem = replace(spot.problem, rules=replace(spot.problem.rules, **changes))
-    if problem.rules == spot.problem.rules:
+    if problem.rules == spot.problem.rules or target.name in COUNTS:  # Any count fits some rule.
         return
     if state is None:
         if not names_in("problem")[target.name].searches:
             yield Outcome(replace(spot, branches=Branches(problem, fixed=True)).values()[0])
         return
-    step, last = replace(state.step, problem=problem), state.before and state.before.step
-    if target.name not in COUNTS:
-        if changes.keys() <= {"distance", "loss"} and step.centres:
-            measured = recentred(step, last, step.centres)
-            yield _at(spot, relabelled(measured, last, step.labels))
-            yield _at(spot, measured)
-        elif last is not None:
-            yield _at(spot, next_round(problem, last))
-    if target.round != 0 and not state.slipped:
+    if state.slipped:  # A misconception shows from the start, so the legal states find it.
+        return
+    step, last = replace(state.step, problem=problem), state.last
+    if changes.keys() <= {"distance", "loss"} and step.centres:
+        measured = recentred(step, last, step.centres)
+        yield _at(spot, relabelled(measured, last, step.labels))
+        yield _at(spot, measured)
+    elif last is not None:
+        yield _at(spot, next_round(problem, last))
+    if target.round != 0 and changes.keys() != {"loss"}:  # The loss alone steers nothing.
         run = _run_under(spot.branches, tuple(changes.items()))
         if run.outcome != "cycle":
             number = run.round_count if target.round is None else min(target.round, run.round_count)
@@ -227,14 +229,21 @@ def _point_counted(spot: Spot, times: int) -> Iterator[Outcome]:
         return
     step, name = spot.state.step, spot.target.name
     if name in ("loss", "held_loss"):
-        terms = loss_terms(step, step.labels if name == "loss" else held_labels(step)) or ()
-        total = spot.values()[0].value
-        for i, term in enumerate(terms):
-            yield Outcome(Value("number", total + (times - 1) * term), (i,))
+        total, table = spot.values()[0].value, _terms(step)
+        for i, j in enumerate(step.labels if name == "loss" else held_labels(step) or ()):
+            yield Outcome(
+                Value("number", total + table[j][i] if times else total - table[j][i]), (i,)
+            )
     elif name == "centres":
         for j, group in enumerate(held_groups(step) or ()):
             for i in group:
                 yield _regrouped(spot, step, {j: [m for m in group if m != i] + [i] * times}, i)
+
+
+@lru_cache(maxsize=16)
+def _terms(step: Round) -> list[tuple[Exact, ...]]:
+    """For each centre, what each point would add to the loss there."""
+    return [terms_about(step.problem, centre) for centre in step.grid_centres or ()]
 
 
 def _regrouped(spot: Spot, step: Round, groups: Mapping[int, Sequence[int]], i: int) -> Outcome:
@@ -254,10 +263,9 @@ def _not_nearest(spot: Spot) -> Iterator[Outcome]:
             moved = {old: [m for m in groups[old] if m != i], new: [*groups[new], i]}
             yield _regrouped(spot, state.step, moved, i)
     elif name == "loss":
-        table, total = state.step.distances(spot.problem.rules.loss), spot.values()[0].value
+        table, total = _terms(state.step), spot.values()[0].value
         for i, old, new in _wrong_moves(state.step):
-            extra = spot.problem.weight(i) * (table[i][new] - table[i][old])
-            yield Outcome(Value("number", total + extra), (i,))
+            yield Outcome(Value("number", total + table[new][i] - table[old][i]), (i,))
     elif name in ("labels", "groups") and not spot.target.indices:
         for i, _, new in _wrong_moves(state.step):
             labels = (*state.step.labels[:i], new, *state.step.labels[i + 1 :])
@@ -313,13 +321,13 @@ MISTAKES = {
     "empty-zeroed": Mistake(_empty_zeroed, (
         "An empty cluster's centre was set to zero, which is not this exercise's rule.",
         "空簇的中心被設為零，這不是本題的規則。")),
-    "median-for-mean": Mistake(partial(_other_update, used="median"), (
+    "median-used": Mistake(partial(_other_update, used="median"), (
         "The median was taken as the centre, which is not what this question uses.",
         "這裡以中位數作中心，但本題用的不是中位數。")),
-    "medoid-for-mean": Mistake(partial(_other_update, used="medoid"), (
+    "medoid-used": Mistake(partial(_other_update, used="medoid"), (
         "The medoid was taken as the centre, which is not what this question uses.",
         "這裡以中心樣本作中心，但本題用的不是中心樣本。")),
-    "mean-for-median": Mistake(partial(_other_update, used="mean"), (
+    "mean-used": Mistake(partial(_other_update, used="mean"), (
         "The mean was taken as the centre, but this question uses a median or a medoid.",
         "這裡以平均數作中心，但本題要用中位數或中心樣本。")),
     "median-end": Mistake(_median_end, (

@@ -100,9 +100,10 @@ def summary(grades: Grades, say: Voice) -> list[Block]:
 
 def report_page(grades: Grades, say: Voice) -> str:
     """One HTML file, with no script."""
+    notes: list[Block] = [Heading(say("h.notes")), Items(grades.notes)] if grades.notes else []
     blocks = [
         _overview(grades, say),
-        *([Heading(say("h.notes")), Items(grades.notes)] if grades.notes else []),
+        *notes,
         *_for_a_person(grades, say, None),
         *_success(grades, say),
         *_mistakes(grades, say),

@@ -1,6 +1,7 @@
 """A student's text, read once against one problem."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from math import floor
 from typing import Any
@@ -48,8 +49,9 @@ class Roll:
 class Typed:
     """`right` is a right value, which tells the kind and the shape to read."""
 
-    def __init__(self, text: str, right: Value, roll: Roll) -> None:
-        self.kind, self._roll = right.kind, roll
+    def __init__(self, text: str, right: Value, roll: Roll, precision: Precision) -> None:
+        self.kind, self._roll, self._precision = right.kind, roll, precision
+        self._judged: dict[object, Judgement] = {}
         self._answer = self._read(text, right, roll)
         self.reading = self.judge(right)
         if self.kind in ("partition", "members") and self.groups is None:
@@ -65,8 +67,12 @@ class Typed:
         named = self.kind in _WITH_POINTS and (is_place or roll.problem.names is not None)
         return Answer(text, for_people(roll.problem, right).kind, roll.names if named else None)
 
-    def judge(self, value: Value, precision: Precision | None = None) -> Judgement:
-        return self._answer.judge(for_people(self._roll.problem, value).value, precision)
+    def judge(self, value: Value) -> Judgement:
+        key = self._answer, value
+        if (known := self._judged.get(key)) is None:
+            expected = for_people(self._roll.problem, value).value
+            known = self._judged[key] = self._answer.judge(expected, self._precision)
+        return known
 
     @property
     def groups(self) -> Groups | None:
@@ -86,11 +92,16 @@ class Typed:
             return _groups_sketch(self.groups or ())
         return sketch(Value(self.kind, self.reading.value))
 
-    def may_be(self, other: tuple[int, int] | None) -> bool:
-        """False only if the value with this sketch is not the typed one, even when rounded."""
-        if other is None or self._sketch is None:
-            return True
-        return abs(other[0] - self._sketch[0]) <= other[1]
+    def is_value(self, value: Value, outline: tuple[int, int] | None) -> bool:
+        """Whether this is the value, whose `sketch` is given, at least to the usual precision."""
+        if value.kind != self.kind:
+            return False
+        if outline and self._sketch and abs(outline[0] - self._sketch[0]) > outline[1]:
+            return False
+        judgement = self.judge(value)
+        if judgement.status == "imprecise":
+            judgement = self._answer.judge(for_people(self._roll.problem, value).value)
+        return judgement.accepted
 
 
 def sketch(value: Value) -> tuple[int, int] | None:
@@ -102,7 +113,12 @@ def sketch(value: Value) -> tuple[int, int] | None:
         return _groups_sketch(x)
     if kind not in ("number", "point", "numbers", "centres", "table") or x is None:
         return None
-    tenths = [floor(10 * number) for number in _numbers(x)]
+    tenths = [
+        10 * number.numerator // number.denominator
+        if type(number) is Fraction
+        else floor(10 * number)
+        for number in _numbers(x)
+    ]
     return sum(tenths), len(tenths)
 
 
