@@ -6,7 +6,7 @@ from itertools import chain
 from math import isfinite
 from typing import Any
 
-from exactlloyd.core.errors import InvalidInput, one_of, quoted
+from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
 from exactlloyd.core.floats import READINGS, is_float, read_floats
 from exactlloyd.core.points import Point, Points
 from exactlloyd.core.rationals import exact_text, rational
@@ -184,6 +184,13 @@ def read_labels(values: Any, points: Points, k: int | None = None) -> tuple[int,
             f"number the clusters {span}"
         )
     return tuple(labels)
+
+
+def read_indices(setting: str, values: Any, n: int) -> tuple[int, ...]:
+    """Indices of points, counted from 0."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise InvalidInput(f"{setting}: {quoted(values)} is not a list; give indices of points")
+    return tuple([whole_number(setting, i, 0, n - 1) for i in values])
 
 
 def _label(value: Any, i: int) -> int:

@@ -22,7 +22,7 @@ def solve(
 ) -> Run:
     """Run a posed problem to its end, with the checker watching each round."""
     rules = problem.rules
-    clusters = clusters_for(problem, fast, progress)
+    clusters = clusters_for(problem, fast)
     monitor = Monitor(clusters, check)
     best: list[Centre | None] = [None] * problem.k
     rounds = [_start(clusters, best)]

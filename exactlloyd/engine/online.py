@@ -17,7 +17,7 @@ from exactlloyd.core.errors import InvalidInput, quoted, whole_number
 from exactlloyd.core.points import Point
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text
-from exactlloyd.core.reading import read_points
+from exactlloyd.core.reading import read_indices, read_points
 from exactlloyd.core.roots import Exact
 from exactlloyd.core.rules import TieRule
 from exactlloyd.engine.api import pose
@@ -176,13 +176,6 @@ def online(
         if progress and len(steps) % 1000 == 0:
             progress(f"{len(steps):,} steps")
     return OnlineRun(problem, tuple(steps))
-
-
-def read_indices(setting: str, values: Any, n: int) -> tuple[int, ...]:
-    """Indices of points, counted from 0."""
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        raise InvalidInput(f"{setting}: {quoted(values)} is not a list; give indices of points")
-    return tuple([whole_number(setting, i, 0, n - 1) for i in values])
 
 
 def _advance(

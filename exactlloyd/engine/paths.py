@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from exactlloyd.core.budget import Progress
 from exactlloyd.core.points import Centre, Points
 from exactlloyd.core.problem import Problem
 from exactlloyd.engine.clusters import Clusters
@@ -22,7 +21,6 @@ def filter_applies(
     start: Sequence[Centre],
     k: int,
     fast: bool | None,
-    progress: Progress | None = None,
 ) -> bool:
     """Whether to use the filter. A process loads it once it would have repaid the wait."""
     global _spent_plainly
@@ -31,21 +29,15 @@ def filter_applies(
         fast = _spent_plainly >= _LOADING
     if not fast or points.planes is None or (weights is not None and weights.planes is None):
         return False
-    from exactlloyd.fast import filter as floats
+    from exactlloyd.fast.filter import can_bound
 
-    if not floats.can_bound(points.planes, start, k):
-        return False
-    if progress and not floats.is_compiled():
-        progress("compiling the fast path, which takes some seconds on the first run only")
-    return True
+    return can_bound(points.planes, start, k)
 
 
-def clusters_for(
-    problem: Problem, fast: bool | None = None, progress: Progress | None = None
-) -> Clusters:
+def clusters_for(problem: Problem, fast: bool | None = None) -> Clusters:
     """Unlabelled clusters for this problem."""
     points, weights, start = problem.points, problem.weights, problem.grid_centres or ()
-    if not filter_applies(points, weights, start, problem.k, fast, progress):
+    if not filter_applies(points, weights, start, problem.k, fast):
         return PlainClusters(problem)
     from exactlloyd.engine.filtered import FilteredClusters
 

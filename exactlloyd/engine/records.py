@@ -13,6 +13,16 @@ from exactlloyd.core.rationals import decimal_text, exact_text
 from exactlloyd.core.roots import Exact
 from exactlloyd.core.rules import DISTANCES, Rules
 
+Groups = tuple[tuple[int, ...], ...]
+
+
+def groups_of(labels: Sequence[int], k: int) -> Groups:
+    """The points with each label."""
+    groups: list[list[int]] = [[] for _ in range(k)]
+    for i, label in enumerate(labels):
+        groups[label].append(i)
+    return tuple(map(tuple, groups))
+
 
 class Move(NamedTuple):
     point: int
@@ -66,12 +76,21 @@ class Round:
         return tuple(move.point for move in self.moves)
 
     @cached_property
-    def groups(self) -> tuple[tuple[int, ...], ...]:
+    def groups(self) -> Groups:
         """Each cluster's points, after reassignment."""
-        groups: list[list[int]] = [[] for _ in range(self.problem.k)]
-        for i, label in enumerate(self.labels):
-            groups[label].append(i)
-        return tuple(map(tuple, groups))
+        return groups_of(self.labels, self.problem.k)
+
+    @cached_property
+    def held_labels(self) -> tuple[int, ...] | None:
+        """The labels that the update and J use: the old ones, after any relabelling."""
+        if self.number == 0:
+            return None
+        labels = list(self.labels)
+        for point, old, _ in self.moves:
+            labels[point] = old
+        for point, _, new in self.relabelled:
+            labels[point] = new
+        return tuple(labels)
 
     def distances(self, distance: str | None = None) -> tuple[tuple[Exact, ...], ...]:
         """A row for each point, a column for each centre; by default in the run's distance."""
@@ -132,7 +151,7 @@ class Run:
         return self.rounds[-1].labels
 
     @property
-    def groups(self) -> tuple[tuple[int, ...], ...]:
+    def groups(self) -> Groups:
         return self.rounds[-1].groups
 
     @property

@@ -89,9 +89,9 @@ def _with_margin(loss: float, n: int, d: int) -> float:
 
 @cache
 def _compiled() -> Any:
-    from numba import njit
+    from exactlloyd.fast.compiling import compiled
 
-    return njit(cache=True, error_model="numpy")(walk)
+    return compiled(walk)
 
 
 def walk(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import frexp
-from pathlib import Path
 
 import numpy as np
 
@@ -22,12 +21,6 @@ def can_bound(planes: Planes, centres: Sequence[Centre], k: int) -> bool:
     n, d = planes.shape
     longest = max((max(max(p), -min(p), q) for p, q in centres), default=0).bit_length()
     return n < 2**31 and d <= margins.MAX_DIMENSION and k < _MAX_K and longest <= _MAX_CENTRE_BITS
-
-
-def is_compiled() -> bool:
-    """Whether the sweep is loaded, or waits in numba's cache."""
-    cache = Path(kernels.sweep.stats.cache_path)
-    return bool(kernels.sweep.signatures) or any(cache.glob("kernels.sweep-*"))
 
 
 class Images:

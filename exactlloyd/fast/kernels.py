@@ -8,8 +8,8 @@ move (Hamerly's bounds, kept as one number).
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from exactlloyd.fast.compiling import compiled, inlined, reordered
 from exactlloyd.fast.lanes import (
     WIDTH,
     add_gap,
@@ -32,11 +32,6 @@ _TRANSPOSE_FROM = 5
 _SHRINK = np.float32(1 - 2.0**-22)  # Covers the rounding of a slack and of its update.
 _at = np.uintp  # Unsigned indices spare numba's test for negative ones.
 
-compiled: Any = njit(cache=True, nogil=True, error_model="numpy")
-# The bounds hold for sums in any order, so these may be vectorised.
-_reordered: Any = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
-inlined: Any = njit(inline="always", error_model="numpy")
-
 
 @inlined
 def _enclose(x: Any, i: int, zoom: float, centres: Any, j: int, manhattan: bool, e: Any) -> Any:
@@ -52,7 +47,7 @@ def _enclose(x: Any, i: int, zoom: float, centres: Any, j: int, manhattan: bool,
     return distance - error, distance + error
 
 
-@_reordered
+@reordered
 def enclose_nearest(
     start: int, stop: int, x: Any, zoom: float, centres: Any, manhattan: bool, e: Any, bounds: Any
 ) -> None:
@@ -64,7 +59,7 @@ def enclose_nearest(
             bounds[1, i] = min(bounds[1, i], high)
 
 
-@_reordered
+@reordered
 def enclose_all(
     x: Any, i: int, zoom: float, centres: Any, manhattan: bool, e: Any, lows: Any
 ) -> tuple[int, float]:

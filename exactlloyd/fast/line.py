@@ -17,9 +17,9 @@ from operator import sub
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from exactlloyd.core.budget import Budget
+from exactlloyd.fast.compiling import compiled
 
 U = 2.0**-53
 _ROWS = 1 << 13  # Values of b in one compiled call, so that Ctrl-C is heard.
@@ -70,7 +70,7 @@ def possible_ends(
     return ends[::-1]
 
 
-@njit(cache=True)
+@compiled
 def _joined(left: Block, right: Block) -> Block:
     w, g, s, q, t, v, p = left
     W, G, S, Q, T, V, P = right
@@ -85,7 +85,7 @@ def _joined(left: Block, right: Block) -> Block:
     )
 
 
-@njit(cache=True)
+@compiled
 def _block(tree: Any, i: int) -> Block:
     return tree[i, 0], tree[i, 1], tree[i, 2], tree[i, 3], tree[i, 4], tree[i, 5], tree[i, 6]
 
@@ -104,7 +104,7 @@ def _tree(weights: Any, widths: Any) -> Any:
     return tree
 
 
-@njit(cache=True, error_model="numpy")
+@compiled
 def _narrow(
     tree: Any, least: Any, reached: Any, span: Any, rows: Any, stride: int, last: int
 ) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactlloyd.core.planes import Floats, Planes, two_product
-from exactlloyd.fast.kernels import compiled, inlined
+from exactlloyd.fast.compiling import compiled, inlined
 from exactlloyd.fast.threads import in_parts
 
 Indices = NDArray[np.int32]

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from exactlloyd.core.arrays import decimal_points
 from exactlloyd.core.planes import Planes
 from exactlloyd.core.points import Points
+from exactlloyd.fast.compiling import compiled, inlined
 from exactlloyd.files.columns import Columns
 
 MAX_DECLINED = 1000
@@ -90,7 +90,7 @@ def scan(text: str, separator: str, columns: Columns) -> Scan:
     return Scan(data, columns, magnitudes, places, negative, spans[:read], lines)
 
 
-@njit(cache=True)
+@compiled
 def _scan(
     data: Array, separator: int, mark: int, first_row: int, roles: Array, d: int,
     numbers: tuple[Array, ...], spans: Array, declined: Array,
@@ -131,7 +131,7 @@ def _scan(
     return read, unread
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _field(data: Array, at: int, separator: int) -> tuple[int, int, int, bool]:
     """A field's text less quotes and spaces, where it ends, and whether its quoting is simple."""
     size, simple = len(data), True
@@ -155,7 +155,7 @@ def _field(data: Array, at: int, separator: int) -> tuple[int, int, int, bool]:
     return start, end, at, simple
 
 
-@njit(cache=True, inline="always")
+@inlined
 def _decimal(data: Array, at: int, end: int, mark: int) -> tuple[bool, np.uint64, int, bool]:
     """Whether the text is a decimal that fits, then its magnitude, places and sign."""
     minus = data[at] == _MINUS
@@ -187,7 +187,7 @@ def _decimal(data: Array, at: int, end: int, mark: int) -> tuple[bool, np.uint64
     return fits, magnitude, places, minus
 
 
-@njit(cache=True)
+@compiled
 def _even_out(magnitudes: Array, places: Array) -> None:
     """Pad short values with zeros, as `decimal_points` is quick only for places that are close."""
     most = places.max() if len(places) else 0

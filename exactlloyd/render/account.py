@@ -13,14 +13,6 @@ from exactlloyd.render.voice import Voice
 _MOST_LISTED = 12
 
 
-def held_labels(run: Run, step: Round) -> list[int]:
-    """The labels that a round's update and its J use: the old ones, after any split."""
-    labels = list(run.rounds[step.number - 1].labels)
-    for move in step.relabelled:
-        labels[move.point] = move.new
-    return labels
-
-
 @dataclass(frozen=True, slots=True)
 class Teller:
     """Words for a problem's points and rules, in one language and one style of numbers."""
@@ -126,7 +118,7 @@ class Teller:
         """Who tied and what the rule did, and who moved."""
         if not step.number:
             return [self.tie(tie, None, step.labels[tie.point]) for tie in step.ties]
-        held, say = held_labels(run, step), self.say
+        held, say = step.held_labels or (), self.say
         ties = [self.tie(tie, held[tie.point], step.labels[tie.point]) for tie in step.ties]
         moves = [
             say("moves", point=self.point(i), old=old + 1, new=new + 1)

@@ -7,7 +7,7 @@ from exactlloyd.core.distances import distance_between
 from exactlloyd.core.points import Point
 from exactlloyd.core.roots import Exact
 from exactlloyd.engine.records import Round, Run
-from exactlloyd.render.account import Teller, held_labels
+from exactlloyd.render.account import Teller
 from exactlloyd.render.arithmetic import distance_working, grouped, weighed
 from exactlloyd.render.document import (
     Block,
@@ -124,7 +124,7 @@ def _assignment(run: Run, step: Round, teller: Teller) -> list[Block]:
     working = chain(working, numbers.number(distances[0][j]))
     example = say("example", point=teller.name(0), centre=indexed("c", j), working=working)
     lead = say("reassign" if step.number else "assign", distance=say(distance))
-    labels = {"column.old": held_labels(run, step)} if step.number else {}
+    labels = {"column.old": step.held_labels} if step.held_labels else {}
     tables = distance_tables(
         teller, range(problem.points.n), distances, {**labels, "column.new": step.labels}
     )

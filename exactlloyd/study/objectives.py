@@ -21,7 +21,7 @@ KINDS = {
 """Each objective and its distances, the default first."""
 
 _SPELLINGS = {"k-medians": "k-median", "k-medoid": "k-medoids", "k-centre": "k-center"}
-_UPDATES = {"k-median": "median", "k-medoids": "medoid"}
+UPDATES = {"k-median": "median", "k-medoids": "medoid"}
 
 
 def objective(
@@ -45,7 +45,7 @@ def objective(
     kind, distance = read_kind(kind, distance)
     problem = pose_state(
         points, centres, labels, weights=weights, floats=floats, distance=distance,
-        update=_UPDATES.get(kind, "mean"),
+        update=UPDATES.get(kind, "mean"),
     )  # fmt: skip
     clusters, places = labelled(problem), problem.grid_centres
     if kind == "k-center":

@@ -16,6 +16,7 @@ from exactlloyd.core.reading import read_points, read_weights
 from exactlloyd.core.roots import Exact, sqrt
 from exactlloyd.engine.api import pose
 from exactlloyd.engine.loop import solve
+from exactlloyd.engine.records import Groups, groups_of
 from exactlloyd.study import objectives
 from exactlloyd.study.centres import labelled
 from exactlloyd.study.optimum_line import best_runs
@@ -26,7 +27,6 @@ from exactlloyd.study.places import merged_places
 
 DEFAULT_BUDGET = 60
 
-_UPDATES = {"k-median": "median", "k-medoids": "medoid"}
 _MEASURES = {"k-means": MEANS, "k-median": MEDIANS, "k-medoids": LINE_MEDOIDS}
 _LEAST_BOUNDING_SECONDS = 0.05
 _MANY = 2_000  # Points, past which a proof is unlikely and the bound gets more of the time.
@@ -49,12 +49,9 @@ class Optimum:
     floats: str | None
 
     @property
-    def groups(self) -> tuple[tuple[int, ...], ...]:
+    def groups(self) -> Groups:
         """Each cluster's points."""
-        groups: list[list[int]] = [[] for _ in self.centres]
-        for i, label in enumerate(self.labels):
-            groups[label].append(i)
-        return tuple(map(tuple, groups))
+        return groups_of(self.labels, len(self.centres))
 
     def __repr__(self) -> str:
         state = "proved" if self.proved else f"not proved, F*≳{decimal_text(self.lower_bound, 6)}"
@@ -110,7 +107,7 @@ class Task:
         return cls(data, masses, kind, named, merged_places(data, masses))
 
     def posed(self, **start: Any) -> Problem:
-        update = _UPDATES.get(self.objective, "mean")
+        update = objectives.UPDATES.get(self.objective, "mean")
         return pose(
             self.points, weights=self.weights, update=update, distance=self.distance, **start
         )

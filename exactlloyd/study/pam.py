@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exactlloyd.core.budget import Progress
 from exactlloyd.core.errors import InvalidInput, whole_number
 from exactlloyd.core.points import Point
-from exactlloyd.core.reading import read_centres
+from exactlloyd.core.reading import read_centres, read_indices
 from exactlloyd.core.roots import Exact, RootSum
-from exactlloyd.engine.online import read_indices
 from exactlloyd.study.duplicates import copies_of
 from exactlloyd.study.metrics import Distance, Metric, read_metric
 

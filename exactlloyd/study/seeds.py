@@ -11,11 +11,10 @@ from exactlloyd.core.distances import gap_table, weighted_total
 from exactlloyd.core.errors import InvalidInput, one_of, whole_number
 from exactlloyd.core.points import Point, Points
 from exactlloyd.core.problem import Problem
-from exactlloyd.core.reading import read_centres, read_points, read_weights
+from exactlloyd.core.reading import read_centres, read_indices, read_points, read_weights
 from exactlloyd.core.roots import MAX_DIVISOR_ROOTS, Exact, exact_sum
 from exactlloyd.core.rules import DISTANCES, Rules
 from exactlloyd.engine.api import MAX_SPARE_K
-from exactlloyd.engine.online import read_indices
 from exactlloyd.engine.paths import clusters_for
 from exactlloyd.engine.seeding import seed_chances, seed_indices
 from exactlloyd.study.duplicates import copies_of

@@ -11,8 +11,6 @@ from exactlloyd.cli.output import finish, format_option, print_json, print_text,
 if TYPE_CHECKING:
     from exactlloyd.engine.records import Run
 
-MAX_TRACED_POINTS = 50
-
 
 @click.command(no_args_is_help=True)
 @data_options
@@ -27,7 +25,7 @@ MAX_TRACED_POINTS = 50
 @click.option(
     "--trace/--summary",
     default=None,
-    help=f"Print every round, or the result.  [default: a trace up to {MAX_TRACED_POINTS} points]",
+    help="Print every round, or the result.  [default: a trace, unless the run is large]",
 )
 @click.option("--certificate", metavar="FILE", help="Save a certificate for `exactlloyd verify`.")
 @click.option("--labels-out", metavar="FILE", help="Save the final labels as CSV, counted from 0.")
@@ -79,8 +77,8 @@ def command(
 
 
 def _account(run: "Run", traced: bool | None) -> str:
-    from exactlloyd.render.trace import summary, trace
+    from exactlloyd.render.trace import is_large, summary, trace
 
     if traced is None:
-        traced = run.points.n <= MAX_TRACED_POINTS
+        traced = not is_large(run)
     return trace(run) if traced else summary(run)
