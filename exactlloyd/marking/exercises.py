@@ -68,11 +68,8 @@ def parse_exercise(text: str, place: str = "the exercise") -> Exercise:
     shared = {key: value for key, value in document.items() if key not in _OWN_KEYS}
     where = f"{place}, marking"
     policy = _policy(checked_table(document.get("marking", {}), _POLICY_KEYS, where), where)
-    questions = [
-        _question(table, policy, where)
-        for where, table in tables_in(document, "question", _QUESTION_KEYS, place)
-    ]
-    if not questions:
+    tables = list(tables_in(document, "question", _QUESTION_KEYS, place))
+    if not tables:
         raise InvalidInput(f"{place} has no questions; add a [[question]] with column and asks")
     students = document.get("student", {})
     if not isinstance(students, dict):
@@ -87,6 +84,8 @@ def parse_exercise(text: str, place: str = "the exercise") -> Exercise:
         kept = {key: value for key, value in shared.items() if key not in replaced}
         own[student_key(student)] = _setting(kept | given, where)
     common = None if own else _setting(shared, place)
+    splits = any(s.problem.rules.empty == "split" for s in ([common] if common else own.values()))
+    questions = [_question(table, policy, splits, where) for where, table in tables]
     return Exercise(str(document.get("title", "")), _named(questions), common, own)
 
 
@@ -101,12 +100,12 @@ def _setting(table: dict[str, Any], place: str) -> Setting:
     return Setting(problem, "tie" in keywords, place)
 
 
-def _question(table: dict[str, Any], usual: Policy, place: str) -> Question:
+def _question(table: dict[str, Any], usual: Policy, splits: bool, place: str) -> Question:
     column, asks = (str(table.get(key, "")).strip() for key in ("column", "asks"))
     if not column or not asks:
         raise InvalidInput(f'{place} is incomplete; write it like column = "Q1", asks = "centres"')
     with placed(place):
-        target = Target.of(asks)
+        target = Target.of(asks, splits)
     marks = number_within(table.get("marks", 1), f"{place}, marks", MAX_MARKS)
     occurrence, part = (
         whole_number(f"{place}, {key}", table[key], 1) if key in table else None

@@ -9,7 +9,7 @@ from exactlloyd.marking.exercises import Exercise
 from exactlloyd.marking.gradebook import marks_text
 from exactlloyd.marking.grading import Marked, Student
 from exactlloyd.marking.spots import Value
-from exactlloyd.render.document import Block, Code, Document, Heading, Paragraph, Text
+from exactlloyd.render.document import Block, Code, Document, Heading, Paragraph, Text, chain
 from exactlloyd.render.numbers import Numbers
 from exactlloyd.render.text import plain
 from exactlloyd.render.voice import Voice
@@ -60,7 +60,7 @@ def value_text(problem: Problem, right: Value) -> str:
 
     match kind:
         case "number" | "count":
-            return " ≈ ".join(dict.fromkeys(form.text for form in _NUMBERS.result(value)))
+            return chain(*_NUMBERS.result(value)).text
         case "point":
             return _NUMBERS.point(value).text
         case "label":
@@ -105,10 +105,11 @@ def _about(answer: Marked, student: Student, say: Voice) -> Sequence[Block]:
     marks, most = marks_text(answer.marks), marks_text(question.marks)
     key = "question.open" if answer.pending else "question"
     sentences = [say("typed", typed=echoed(answer.typed))] if answer.typed else []
-    if ruling is not None and ruling.marks is not None:
+    if answer.by_hand:
         sentences.append(say("ruled"))
     else:
-        if verdict.status == "wrong" and verdict.read_as not in ("", answer.typed):
+        reading, typed = ("".join(text.split()) for text in (verdict.read_as, answer.typed))
+        if verdict.status == "wrong" and reading not in ("", typed):
             sentences.append(say("read", reading=echoed(verdict.read_as)))
         sentences += [say(verdict.status), diagnosis_sentence(answer, student.problem, say)]
     shown = answer.marks < question.marks or verdict.status == "follow-through"

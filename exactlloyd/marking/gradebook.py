@@ -11,7 +11,7 @@ from exactlloyd.core.rationals import decimal_text
 
 GRADEBOOKS = ("moodle", "canvas")
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class Score(NamedTuple):

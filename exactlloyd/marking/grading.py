@@ -15,7 +15,7 @@ from exactlloyd.marking.marker import ACCEPTED, FOR_A_PERSON, Marker, Verdict
 from exactlloyd.marking.questions import Question
 from exactlloyd.marking.responses import Cell, Response, read_responses
 from exactlloyd.marking.rulings import Case, Ruling, Rulings
-from exactlloyd.marking.spots import Value
+from exactlloyd.marking.spots import Value, for_people
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +29,18 @@ class Marked:
     ruling: Ruling | None = None
 
     @property
+    def by_hand(self) -> bool:
+        """Whether a person set its marks."""
+        return self.ruling is not None and self.ruling.marks is not None
+
+    @property
+    def overruled(self) -> bool:
+        return self.by_hand and self.marks == self.question.marks
+
+    @property
     def pending(self) -> bool:
         """Whether it waits for a person. It has 0 marks until then, and its student no grade."""
-        ruled = self.ruling is not None and self.ruling.marks is not None
-        return self.verdict.status in FOR_A_PERSON and not ruled
+        return self.verdict.status in FOR_A_PERSON and not self.by_hand
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +67,7 @@ class Student:
     @property
     def first_wrong(self) -> Marked | None:
         """The earliest wrong step, in the order of working."""
-        wrong = (a for a in self.answers if a.verdict.status == "wrong" and not a.pending)
+        wrong = (a for a in self.answers if a.verdict.status == "wrong" and not a.overruled)
         return min(wrong, key=lambda answer: answer.question.target.stage, default=None)
 
 
@@ -152,7 +160,7 @@ def _student(
         q: Cell(r.read_as) if (r := ruled[q]) and r.read_as is not None else cell
         for q, cell in cells.items()
     }
-    hold = "missing-id" if not response.id else None if response.finished else "unfinished"
+    hold = response.hold
     tie_rules: tuple[str, ...] = ()
     if marker is None:
         hold = hold or "no-problem"
@@ -183,7 +191,8 @@ def _verdicts(
 
 def _lost_zeros(marker: Marker, question: Question, texts: dict[Question, str]) -> bool:
     """Whether a number cell may hold a right answer that the spreadsheet changed."""
-    if marker.right[question].kind not in ("number", "count", "label"):
+    kind, value = for_people(marker.problem, marker.right[question])
+    if kind != "number" and (kind not in ("point", "centres") or len(value) > 1):
         return True  # 00011 became 11, or 0,6 became 0.6.
     whole, _, decimals = texts[question].partition(".")
     padded = f"{whole}.{decimals.ljust(question.policy.precision.decimals, '0')}"
@@ -203,7 +212,7 @@ def _chosen(attempts: Sequence[Student], choice: str | None) -> Student:
     """The attempt that counts. It is held if that is open, and the choice could matter."""
     if len(attempts) == 1:
         return attempts[0]
-    rivals = [student for student in attempts if student.response.finished] or list(attempts)
+    rivals = [student for student in attempts if not student.response.hold] or list(attempts)
     order = in_order([student.response for student in rivals])
     if order is not None:
         rivals.sort(key=lambda student: order.index(student.response))

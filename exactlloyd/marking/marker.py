@@ -4,7 +4,7 @@ The student is on one of the `legal` tie branches, which each right answer narro
 wrong answer adds states of their `own`, from which later answers may follow.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -21,13 +21,14 @@ from exactlloyd.marking.branches import NAMED_RULES, Branches, State, States, ne
 from exactlloyd.marking.diagnosis import Diagnoser
 from exactlloyd.marking.exercises import Setting, placed
 from exactlloyd.marking.following import POSITIONS, adopted
-from exactlloyd.marking.questions import Question, Target, follow, too_many_branches
+from exactlloyd.marking.questions import Question, Target, follow
 from exactlloyd.marking.spots import Spot, Value, restated
 from exactlloyd.marking.typed import Roll, Typed
 
 ACCEPTED = ("exact", "rounded", "follow-through")
 FOR_A_PERSON = ("ambiguous", "unreadable")
 
+_DIAGNOSED = 3  # How many of a student's own states, and of the legal ones, mistakes are sought in.
 _RANKS = (*ACCEPTED, *STATUSES[2:])
 
 
@@ -42,6 +43,8 @@ class Verdict:
     read_as: str = ""
     reason: str = ""
     """Why it is ambiguous or unreadable."""
+    value: Hashable = None
+    """The same for equal answers."""
 
 
 class Position(NamedTuple):
@@ -65,17 +68,18 @@ class Marker:
         self._marked, self._typed = cache(self._marked), cache(self._typed)  # type: ignore[method-assign]
         self._accepted, self._heads = cache(self._accepted), cache(self._heads)  # type: ignore[method-assign]
         self.right: dict[Question, Value] = {}
-        for question in questions:
+        self._unsure: list[Question] = []  # Those with more legal answers than were listed.
+        for question in self.order:
             with placed(f"{setting.place}, {question.name} asks for {question.asks}"):
                 self.right[question] = self._right(question.target)
+            if question.target.in_run and not self.branches.complete:
+                self._unsure.append(question)
 
     def spot(self, target: Target) -> Spot:
         """Where a quantity is under the problem's own rules, as `mistaken_values` takes it."""
         if not target.in_run:
             return Spot(self.branches, target, None)
         states = self.branches.at(self.branches.start, target.round)
-        if not self.branches.complete:
-            raise too_many_branches()
         if not states and target.round is None:
             raise InvalidInput("the run is a cycle, so it has no end; name one of its rounds")
         if max((state.step.number for state in states), default=-1) < (target.round or 0):
@@ -107,6 +111,11 @@ class Marker:
             other = self._walk([next(places) if q in ends else q for q in self.order], texts)
             if _accepted_count(other[0]) > _accepted_count(verdicts):
                 verdicts, position = other
+        for question in self._unsure:
+            if verdicts[question].status == "wrong":
+                verdicts[question] = replace(
+                    verdicts[question], status="ambiguous", diagnosis="many-ties"
+                )
         if self.branches.fixed or position.rules == NAMED_RULES:
             return verdicts, ()
         return verdicts, tuple(name for name in TIES if name in position.rules) or ("mixed",)
@@ -138,12 +147,14 @@ class Marker:
         fitting = ACCEPTED if status in ACCEPTED else ("imprecise",)
         matched = tuple(state for state in judged if statuses[state] in fitting)
         shown = next((judged[s] for s in judged if statuses[s] == status), typed.reading)
-        verdict = _verdict(question, status, right, shown)
+        verdict = _verdict(typed, status, right, shown)
         if status in FOR_A_PERSON:
             return verdict, at
         if matched:
             return verdict, self._narrowed(at, question, matched, status, typed, judged)
-        spots = [Spot(self.branches, target, state) for state in (*own[:2], *legal[:4])]
+        spots = [
+            Spot(self.branches, target, state) for state in (*own[:_DIAGNOSED], *legal[:_DIAGNOSED])
+        ]
         found = self._diagnoser.diagnose(typed, spots)
         verdict = replace(verdict, diagnosis=found.code, points=found.points)
         slips = [replace(state, slipped=True) for state in found.states or (*own, *legal)]
@@ -196,7 +207,7 @@ class Marker:
             at = at._replace(closed=at.closed | closed)
         elif question.target.name == "optimum":
             best = min(best, _best(typed, self._other_optima(question, typed)), key=_rank)
-        verdict = _verdict(question, best.status, right, best)
+        verdict = _verdict(typed, best.status, right, best)
         if best.status == "wrong":
             spots = [Spot(self.branches, question.target, None)]
             verdict = replace(verdict, diagnosis=self._diagnoser.diagnose(typed, spots).code)
@@ -241,11 +252,11 @@ def _status(status: str, state: State, is_legal: bool) -> str:
     return "follow-through" if state.slipped else "rounded"
 
 
-def _verdict(question: Question, status: str, right: Value, judgement: Judgement) -> Verdict:
+def _verdict(typed: Typed, status: str, right: Value, judgement: Judgement) -> Verdict:
     diagnosis = None
     if status == "imprecise":
-        diagnosis = "not-exact" if question.policy.precision.exact_only else "too-few-digits"
-    return Verdict(status, right, diagnosis, (), judgement.read_as, judgement.reason)
+        diagnosis = "not-exact" if typed.precision.exact_only else "too-few-digits"
+    return Verdict(status, right, diagnosis, (), judgement.read_as, judgement.reason, typed.value)
 
 
 def _accepted_count(verdicts: Mapping[Question, Verdict]) -> int:

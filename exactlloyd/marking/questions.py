@@ -36,14 +36,19 @@ class Target:
     """None is the last round, which differs from branch to branch."""
 
     @classmethod
-    def of(cls, path: str) -> "Target":
+    def of(cls, path: str, splits: bool = False) -> "Target":
+        """`splits` says that the empty rule may relabel points between two rounds."""
         steps = tuple(
             step if isinstance(step, int) else step._replace(name=usual_name(step.name))
             for step in parse_path(path)
         )
         match steps:
-            case Name("rounds", ()), int(number), Name(name), *rest if number >= -1:
-                if name in _BEFORE and number > 0:  # These are the previous round's work.
+            case Name("rounds", ()), int(number), *_ if number < -1:
+                raise InvalidInput(f"{path} is another round on each tie branch; count from 0")
+            case Name("rounds", ()), int(number), Name(name), *rest:
+                if (
+                    name in _BEFORE and number > 0 and not splits
+                ):  # These are the previous round's work.
                     return cls((Name(_BEFORE[name]), *rest), True, number - 1)
                 return cls(steps[2:], True, None if number < 0 else number)
             case Name(name), *_ if name in ROUND and name not in PROBLEM:
@@ -85,7 +90,7 @@ def follow(kind: str, value: Any, steps: tuple[Step, ...], fixed: bool) -> list[
     """Where the steps lead: by the usual tie rule first and, unless `fixed`, by all others."""
     found = list(islice(_leading(kind, value, steps), 1 if fixed else MAX_VALUES + 1))
     if len(found) > MAX_VALUES:
-        raise too_many_branches()
+        raise InvalidInput('the ties can go too many ways; state a rule, such as tie = "keep"')
     return found
 
 
@@ -95,10 +100,6 @@ def _leading(kind: str, value: Any, steps: tuple[Step, ...]) -> Iterator[tuple[s
         return
     for taken in take_step(kind, value, steps[0]):
         yield from _leading(*taken, steps[1:])
-
-
-def too_many_branches() -> InvalidInput:
-    return InvalidInput('the ties can go too many ways; state a rule, such as tie = "keep"')
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,9 +22,10 @@ Entry = tuple[Student, Marked]
 
 _STYLE = """
 body { max-width: 72rem }
-th, td { vertical-align: top }
-code { background: #f1f1f1; padding: 0 .2rem; overflow-wrap: anywhere }
-td:first-child { min-width: 3rem }
+th { white-space: nowrap }
+td { vertical-align: top }
+code { background: #f1f1f1; padding: 0 .2rem; display: inline-block; width: max-content;
+  max-width: 26rem; overflow-wrap: anywhere }
 """
 _COLUMNS = {"exact": "right", "rounded": "right", "imprecise": "wrong"}
 
@@ -179,8 +180,8 @@ def _success(grades: Grades, say: Voice) -> list[Block]:
 
 
 def _column(answer: Marked) -> str:
-    if answer.ruling and answer.ruling.marks is not None:
-        return "right" if answer.marks == answer.question.marks else "wrong"
+    if answer.by_hand:
+        return "right" if answer.overruled else "wrong"
     return "open" if answer.pending else _COLUMNS.get(answer.verdict.status, answer.verdict.status)
 
 
@@ -200,8 +201,13 @@ def _equal_answers(grades: Grades, say: Voice) -> list[Block]:
     def likeness(answer: Marked) -> Hashable:
         verdict = answer.verdict
         # With a problem for each student, only the kind of answer can be shared.
-        reading = (verdict.read_as or answer.typed) if grades.exercise.common else ""
-        return reading, verdict.status, verdict.diagnosis, answer.marks
+        value = verdict.value if verdict.read_as else answer.typed
+        return (
+            value if grades.exercise.common else None,
+            verdict.status,
+            verdict.diagnosis,
+            answer.marks,
+        )
 
     blocks: list[Block] = [Heading(say("h.answers"))]
     header = [say(f"c.{column}") for column in ("count", "reading", "status", "marks", "students")]

@@ -41,7 +41,8 @@ class Response:
     canvas_id: str = ""
     when: str | None = None
     """The attempt's number or time, if the file has such a column."""
-    finished: bool = True
+    hold: str | None = None
+    """A diagnosis, if the row as a whole needs a person."""
 
 
 def read_responses(
@@ -61,7 +62,7 @@ def read_responses(
     responses, notes = [], list(layout.notes)
     for row in rows:
         shifted = len(row.cells) > usual or any(map(str.strip, row.cells[width:]))
-        response = _response(row, layout, questions, shifted)
+        response = _response(row, layout, questions, shifted, table.separator is not None)
         if response.id or response.name or any(cell.text for cell in response.cells):
             responses.append(response)
         else:
@@ -72,13 +73,18 @@ def read_responses(
         notes.append("Some answers are stored as numbers, which drops zeros: 7.330 reads as 7.33.")
     if any(row.kinds.get(layout.id) for row in rows):
         notes.append("Some ids are not stored as text, so any leading zeros are lost.")
+    for number, question in enumerate(questions):
+        if not any(response.cells[number].text for response in responses):
+            notes.append(f"Nobody answered {question.name}; check that it is the right column.")
     if not any(response.id for response in responses):
         heading = quoted(layout.header.cells[layout.id])
         notes.append(f"The column {heading} identifies nobody; choose another with --id.")
     return responses, notes
 
 
-def _response(row: Row, layout: Layout, questions: Sequence[Question], shifted: bool) -> Response:
+def _response(
+    row: Row, layout: Layout, questions: Sequence[Question], shifted: bool, is_text: bool
+) -> Response:
     def text(column: int | None) -> str:
         return "" if column is None else _unguarded(row.cell(column))
 
@@ -89,15 +95,20 @@ def _response(row: Row, layout: Layout, questions: Sequence[Question], shifted: 
             parts = max(q.part or 0 for q in questions if q.column == question.column)
             cell = _part(cell.text, question.part, parts)
         cells.append(cell._replace(damage="shifted-row") if shifted else cell)
-    identity = text(layout.id)
+    identity = None if _LOST_ID.fullmatch(text(layout.id)) else text(layout.id)
+    holds = {
+        "missing-id": identity is None,
+        "unfinished": text(layout.state).casefold() in _UNFINISHED,
+        "lone-cell": len(row.cells) == 1 and is_text,
+    }
     return Response(
         row.number,
-        None if _LOST_ID.fullmatch(identity) else identity,
+        identity,
         tuple(cells),
         " ".join(map(text, layout.names)).strip(),
         text(layout.canvas_id),
         None if layout.when is None else text(layout.when),
-        text(layout.state).casefold() not in _UNFINISHED,
+        next((code for code, applies in holds.items() if applies), None),
     )
 
 

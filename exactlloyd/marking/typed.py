@@ -1,6 +1,6 @@
 """A student's text, read once against one problem."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import floor
@@ -13,7 +13,7 @@ from exactlloyd.core.points import Point, Points
 from exactlloyd.core.problem import Problem
 from exactlloyd.marking.spots import Value, for_people
 
-_WITH_POINTS = ("partition", "members", "member", "labels", "table", "centres", "point")
+_OF_POINTS = ("partition", "members", "member", "labels", "table")
 
 
 class Roll:
@@ -50,28 +50,26 @@ class Typed:
     """`right` is a right value, which tells the kind and the shape to read."""
 
     def __init__(self, text: str, right: Value, roll: Roll, precision: Precision) -> None:
-        self.kind, self._roll, self._precision = right.kind, roll, precision
+        self.kind, self.precision = right.kind, precision
         self._judged: dict[object, Judgement] = {}
-        self._answer = self._read(text, right, roll)
-        self.reading = self.judge(right)
-        if self.kind in ("partition", "members") and self.groups is None:
-            # Values that are not points may be the points' numbers.
-            as_values = self._answer, self._roll, self.reading
-            self._answer, self._roll = self._read(text, right, roll.numbered), roll.numbered
-            self.reading = self.judge(right)
+        self._read(text, right, roll, named=self.kind in _OF_POINTS)
+        if self.kind in ("centres", "point") and self.reading.status == "unreadable":
+            self._read(text, right, roll, named=True)  # A medoid or a seed, by its name.
+        elif self.kind in ("partition", "members") and self.groups is None:
+            self._read(text, right, roll.numbered, named=True)  # The points' numbers, perhaps.
             if self.groups is None:
-                self._answer, self._roll, self.reading = as_values
+                self._read(text, right, roll, named=True)
 
-    def _read(self, text: str, right: Value, roll: Roll) -> Answer:
-        is_place = self.kind not in ("centres", "point") or roll.problem.rules.update == "medoid"
-        named = self.kind in _WITH_POINTS and (is_place or roll.problem.names is not None)
-        return Answer(text, for_people(roll.problem, right).kind, roll.names if named else None)
+    def _read(self, text: str, right: Value, roll: Roll, named: bool) -> None:
+        kind = for_people(roll.problem, right).kind
+        self._roll, self._answer = roll, Answer(text, kind, roll.names if named else None)
+        self.reading = self.judge(right)
 
     def judge(self, value: Value) -> Judgement:
         key = self._answer, value
         if (known := self._judged.get(key)) is None:
             expected = for_people(self._roll.problem, value).value
-            known = self._judged[key] = self._answer.judge(expected, self._precision)
+            known = self._judged[key] = self._answer.judge(expected, self.precision)
         return known
 
     @property
@@ -85,6 +83,15 @@ class Typed:
         if len(typed) != len(self._roll.points):
             return None
         return tuple(tuple(i for i, z in enumerate(typed) if z == x) for x in sorted(set(typed)))
+
+    @cached_property
+    def value(self) -> Hashable:
+        """The same for answers that differ only in spelling, or in an order that is free."""
+        if self.groups is not None:
+            return frozenset(tuple(sorted(group)) for group in self.groups if group)
+        value = self.reading.value
+        is_free = self.kind in ("centres", "set") and isinstance(value, tuple)
+        return frozenset(value) if is_free else (value, self.reading.brackets)
 
     @cached_property
     def _sketch(self) -> tuple[int, int] | None:

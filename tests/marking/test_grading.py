@@ -128,6 +128,12 @@ def test_nobody_is_dropped_or_merged_for_lack_of_an_id():
     ]
 
 
+def test_a_footer_and_an_empty_column_are_pointed_out():
+    grades = graded("Email,Q1,Q2\ns1,,31/6\nExported on Monday\n")
+    assert book(grades) == {"s1": 1, "Exported on Monday": None}
+    assert grades.notes == ("Nobody answered Q1; check that it is the right column.",)
+
+
 def test_a_row_with_unquoted_commas_waits():
     grades = graded('Email,Q1,Q2\ns1,0,6,31/6\ns2,"0,6",31/6\ns3,0,6,\n')
     assert book(grades) == {"s1": None, "s2": 3, "s3": None}

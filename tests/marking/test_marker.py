@@ -62,6 +62,23 @@ def test_rounded_centres_do_not_reopen_a_tie_that_an_answer_settled():
     assert statuses(problem, answers | {"rounds[2].centres": "1, 7"}) == "rounded exact wrong"
 
 
+def test_with_too_many_branches_to_list_no_answer_is_called_wrong():
+    problem = {"points": list(range(20)), "centres": [0, 0]}
+    assert statuses(problem, {"rounds[1].centres": "9.5, 0"}) == "exact"
+    assert statuses(problem, {"rounds[1].centres": "9, 10"}) == "ambiguous"
+    assert statuses(problem | {"tie": "keep"}, {"rounds[1].centres": "9, 10"}) == "wrong"
+
+
+def test_equal_answers_share_a_value():
+    def value(path, typed):
+        return mark(FIVE, {path: typed})[0][0].value
+
+    assert value("centres", "0, 6.0") == value("centres", "6, 0") != value("centres", "0, 7")
+    assert (
+        value("labels", "A A B B B") == value("labels", "1 1 0 0 0") != value("labels", "0 1 1 1 1")
+    )
+
+
 def test_tied_medoids_are_open_until_a_rule_is_stated():
     problem = {"points": [1, 2, 10, 11], "centres": [1, 10], "update": "medoid"}
     assert statuses(problem, {"rounds[1].centres": "2, 11"}) == "exact"
@@ -190,6 +207,8 @@ def test_the_table_gives_the_value_of_each_mistake():
         ({"points": [1, 2, 10, 11], "centres": [1, 2]}, {"pam.centres": "2, 11"}, "exact"),
         (PLANE, {"rounds[0].groups": "{1}, {2, 3, 4, 5, 6}"}, "exact"),
         (PLANE, {"rounds[0].groups": "{x1}, {x2, x3, x4, x5, x6}"}, "exact"),
+        (EMPTY | {"empty": "split"}, {"rounds[1].held_groups": "{0}, {4}, {5}"}, "exact"),
+        (PLANE, {"medoid": "x3", "farthest_first(3).centres": "x1, x3, x6"}, "exact exact"),
         (FIVE, {"rounds[0].distances": "0 3; 2 1; 3 0; 9 6; 10 7"}, "exact"),
         (FIVE, {"rounds[0].squared_distances": "0 3; 2 1; 3 0; 9 6; 10 7"}, "wrong"),
     ],
@@ -204,9 +223,9 @@ def test_every_legal_way_to_state_a_quantity_is_accepted(problem, answers, expec
         (FIVE, "rounds[9].loss", "stops before"),
         (FIVE, "rounds[0].held_loss", "no such value"),
         (FIVE, "rounds[1]", "not yet a value"),
+        (FIVE, "rounds[-2].loss", "count from 0"),
         (FIVE, "centroids", "did you mean centres"),
         ({"points": [0, 0], "centres": [0, 0], "tie": "switch"}, "loss", "cycle"),
-        ({"points": list(range(20)), "centres": [0, 0]}, "loss", "state a rule"),
     ],
 )
 def test_a_question_with_no_answer_is_refused(problem, path, advice):
