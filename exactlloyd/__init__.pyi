@@ -17,6 +17,10 @@ from .engine.certificates import verify as verify
 from .engine.online import online as online
 from .engine.records import Round as Round
 from .engine.records import Run as Run
+from .floats.auditing import audit as audit
+from .floats.estimator import ExactKMeans as ExactKMeans
+from .floats.findings import Audit as Audit
+from .floats.summation import summation as summation
 from .marking.code.grading import grade_code as grade_code
 from .marking.grading import grade as grade
 from .render.elbow_plot import save_elbow as save_elbow
