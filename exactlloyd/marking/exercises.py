@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from exactlloyd.answers.precision import Precision
 from exactlloyd.answers.quantities import pose_loosely
-from exactlloyd.core.errors import InvalidInput, quoted, whole_number
+from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text, rational
-from exactlloyd.core.rules import MAX_DECIMALS
+from exactlloyd.core.rules import MAX_DECIMALS, STOPS
 from exactlloyd.files.problems import (
     START_KEYS,
     check_key,
@@ -25,6 +25,7 @@ from exactlloyd.marking.questions import Policy, Question, Target
 
 MAX_MARKS = 1_000_000
 
+_EMPTIES = ("keep", "zero", "farthest", "split")  # The rules that can be followed on paper.
 _OWN_KEYS = ("title", "question", "marking", "student")
 _POLICY_KEYS = ("decimals", "exact", "credit")
 _QUESTION_KEYS = ("column", "asks", "marks", "occurrence", "part", *_POLICY_KEYS)
@@ -95,9 +96,9 @@ def _setting(table: dict[str, Any], place: str) -> Setting:
         raise InvalidInput(f"{place}: {min(stray)} is the same for all; move it to the top")
     with placed(place):
         problem = pose_loosely(**keywords)
-    if problem.rules.empty == "random":
-        raise InvalidInput(f"{place}: students cannot repeat a random draw; use another empty rule")
-    return Setting(problem, "tie" in keywords, place)
+        one_of("empty", problem.rules.empty, _EMPTIES)
+        one_of("stop", problem.rules.stop, STOPS)
+    return Setting(problem, "tie" in keywords or "preset" in keywords, place)
 
 
 def _question(table: dict[str, Any], usual: Policy, splits: bool, place: str) -> Question:

@@ -41,6 +41,7 @@ _FEEDBACK: Phrases = {
     "typed": ("You wrote {typed}.", "你的答案：{typed}。"),
     "read": ("It was read as {reading}.", "系統讀作 {reading}。"),
     "right": ("The right answer is {value}.", "正確答案是 {value}。"),
+    "right.usual": ("Under the usual tie rule the answer is {value}; other branches count too.", "按通常的平局規則，答案是 {value}；其他合法的處理方式同樣正確。"),
     "ruled": ("A person marked this.", "此題經人手批改。"),
     "first": ("Your first wrong step is {name}.", "你第一個出錯的步驟是 {name}。"),
     "ties": ("Your answers fit this tie rule: {rules}.|Your answers fit these tie rules: {rules}.", "你的答案符合以下平局規則：{rules}。"),

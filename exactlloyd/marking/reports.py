@@ -209,6 +209,7 @@ def _equal_answers(grades: Grades, say: Voice) -> list[Block]:
             answer.marks,
         )
 
+    ties_show = any(student.tie_rules for student in grades.students)
     blocks: list[Block] = [Heading(say("h.answers"))]
     header = [say(f"c.{column}") for column in ("count", "reading", "status", "marks", "students")]
     for number, question in enumerate(grades.exercise.questions):
@@ -231,7 +232,7 @@ def _equal_answers(grades: Grades, say: Voice) -> list[Block]:
         blocks.append(Heading([question.name, " · ", Code(question.asks)], 2))
         if grades.exercise.common:
             right = value_text(grades.exercise.common.problem, grades.right[question])
-            blocks.append(Paragraph(say("right", value=right)))
+            blocks.append(Paragraph(say("right.usual" if ties_show else "right", value=right)))
         blocks.append(Table(header, rows))
     return blocks
 

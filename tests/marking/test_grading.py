@@ -223,7 +223,7 @@ def test_rulings_settle_answers_and_survive_a_re_run():
         (PROBLEM + question("Q1", "loss", "credit = {unreadable = 1}"), "", "unknown"),
         (PROBLEM + question("Q9", "loss"), "", "no column 'Q9'"),
         (PROBLEM + '[question]\ncolumn = "Q1"', "", "not a list of tables"),
-        ('empty = "random"\n' + TWO, "", "random draw"),
+        ('empty = "random"\n' + TWO, "", "use one of keep"),
         (TWO, 'version = 1\n[[ruling]]\ncolumn = "Q2"\nid = "a"\nmarks = 2', "out of range"),
         (TWO, 'version = 1\n[[ruling]]\ncolumn = "Q7"\nid = "a"', "no question"),
         (TWO, "version = 1\n[[ruling]]\nmarks = 1", "about nothing"),
