@@ -200,7 +200,7 @@ class Branches:
         """The state with these labels, and ended if the run stops at them."""
         last = state.last
         step = relabelled(state.step, last, labels)
-        stops = step.number == self.problem.rules.max_rounds or (last and _stops(last, step, None))
+        stops = step.number == self.problem.rules.max_rounds or (last and _stops(last, step))
         return replace(state, step=step, ended=step.number if stops else None)
 
     def merged(self, states: Iterable[State]) -> States:
