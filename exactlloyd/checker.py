@@ -27,11 +27,11 @@ FORMAT, VERSION = "exactlloyd-certificate", 1
 METRICS = ("sqeuclidean", "euclidean", "manhattan")
 KNOWN = {
     "tie": ("keep", "lowest", "highest", "switch"),
-    "empty": ("keep", "zero", "farthest", "split", "random"),
+    "empty": ("keep", "zero", "farthest", "split", "random", "relocate"),
     "distance": METRICS,
     "update": ("mean", "median", "medoid"),
     "loss": METRICS,
-    "stop": ("labels", "centres", "loss"),
+    "stop": ("labels", "centres", "loss", "shift"),
 }
 NUMERIC_RULES = {"max_rounds": 2**63, "round_centres": 100, "seed": 2**256}
 MAX_DIGITS = 200_000
@@ -250,6 +250,14 @@ class FullCheck(Ledger):
     def update(self) -> tuple[tuple[Any, ...], Labels]:
         """The next centres, and the labels once the empty rule has acted."""
         centres, labels = [self.rounded(c) for c in self.best], self.labels
+        if self.rules["empty"] == "relocate" and self.centres and None in centres:
+            gaps = [line[labels[i]] for i, line in enumerate(self.distances(self.centres))]
+            far = sorted(self.counted, key=lambda i: -gaps[i])
+            empties = [j for j, c in enumerate(centres) if c is None and gaps[far[0]]]
+            lent = dict(zip(far, empties, strict=False))
+            groups = self.groups(labels := [lent.get(i, z) for i, z in enumerate(labels)])
+            heaviest = max(groups, key=lambda group: sum(self.weights[i] for i in group))
+            centres = [self.rounded(self.best_centre(group or heaviest)) for group in groups]
         for j, rule in [(j, self.rules["empty"]) for j, c in enumerate(centres) if c is None]:
             if rule == "zero":
                 centres[j] = (0,) * len(self.rows[0]), 1
@@ -284,6 +292,7 @@ class FullCheck(Ledger):
 
     def misplaced(self, centres: Sequence[Centre], old: Labels | None, new: Labels) -> str | None:
         """How the new labels break the assignment rule, if they do."""
+        old = self.labels if self.rules["empty"] == "relocate" else old  # Its points are only lent.
         for i, line in enumerate(self.distances(centres)):
             least = min(line)
             if line[new[i]] != least:
@@ -327,6 +336,8 @@ class FullCheck(Ledger):
         stops = old is not None and (
             same
             if stop == "labels"
+            else same or (self.centres and self.barely_moved(centres))
+            if stop == "shift"
             else centres == self.centres
             if stop == "centres"
             else loss >= before
@@ -334,6 +345,13 @@ class FullCheck(Ledger):
         self.record(held, loss, W, [sum([self.weights[i] for i in g]) for g in groups], moved)
         self.labels, self.centres = labels, centres
         self.conclude(stops, same, old)
+
+    def barely_moved(self, centres: Sequence[Centre]) -> bool:
+        """Whether the squared shifts add up to at most 10⁻⁴ of the columns' mean variance."""
+        n, columns = len(self.rows), list(zip(*self.rows, strict=True))
+        old, new = ([Fraction(v, q) for p, q in cs for v in p] for cs in (self.centres, centres))
+        shift = sum((a - b) ** 2 for a, b in zip(old, new, strict=True)) * 10**4 * len(columns)
+        return bool(shift * n * n <= sum(n * sum(map(mul, c, c)) - sum(c) ** 2 for c in columns))
 
     def conclude(self, stops: bool, same: bool, old: Labels | None) -> None:
         state = bytes(self.labels) if self.k <= 256 else self.labels, self.centres

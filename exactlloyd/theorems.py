@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from exactlloyd.core.rules import Rules
+from exactlloyd.core.rules import RELOCATE, Rules
 
 INVARIANTS = {
     "descent": "J never increases",
@@ -46,7 +46,7 @@ def _guarantees(
     anchored: bool,
 ) -> frozenset[str]:
     held = set()
-    if stop == "labels" and empty != "random" and tie != "function":
+    if stop == "labels" and empty not in ("random", RELOCATE) and tie != "function":
         held.add("fixed-point")  # The update depends on the labels alone.
     # Squaring does not change which centre is nearest.
     matched = (distance == "manhattan") == (objective == "manhattan")
@@ -59,6 +59,8 @@ def _guarantees(
         return frozenset(held)
     if loss == objective:
         held.add("descent")
+    if empty == RELOCATE:  # A point alone costs nothing, so J falls; but W may stay level.
+        return frozenset(held)
     if tie == "keep" and empty != "split":
         held.add("strict-descent")
     # Two halves can have different medians at no gain, which breaks the argument by label sums.

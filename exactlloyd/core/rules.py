@@ -39,6 +39,18 @@ UPDATES = {"mean": "sqeuclidean", "median": "manhattan", "medoid": "euclidean"}
 STOPS = ("labels", "centres", "loss")
 MAX_DECIMALS = 100
 
+RELOCATE, SHIFT = "relocate", "shift"
+"""scikit-learn's empty rule and stop rule. The theory of EMPTIES and STOPS leaves them out."""
+_SCIKIT_LEARN = {"empty": RELOCATE, "stop": SHIFT, "max_rounds": 300}
+PRESETS: dict[str, dict[str, Any]] = {
+    "notes": {},
+    "centroid-update": {"empty": "zero"},
+    "scikit-learn": {"tie": "lowest", **_SCIKIT_LEARN},
+    "scikit-learn-elkan": _SCIKIT_LEARN,
+    "scipy": {"tie": "lowest", "max_rounds": 10},
+}
+"""How each source's rules differ from the notes'."""
+
 
 @dataclass(frozen=True, slots=True)
 class Rules:
@@ -60,16 +72,23 @@ class Rules:
     @classmethod
     def of(
         cls,
-        tie: Any = "keep",
-        empty: Any = "keep",
+        tie: Any = None,
+        empty: Any = None,
         distance: Any = None,
         update: Any = "mean",
         loss: Any = None,
-        stop: Any = "labels",
+        stop: Any = None,
         max_rounds: Any = None,
         round_centres: Any = None,
         seed: Any = None,
+        preset: Any = None,
     ) -> "Rules":
+        """A rule that is None comes from the preset."""
+        usual = cls(**PRESETS["notes" if preset is None else one_of("preset", preset, PRESETS)])
+        tie = usual.tie if tie is None else tie
+        empty = usual.empty if empty is None else empty
+        stop = usual.stop if stop is None else stop
+        max_rounds = usual.max_rounds if max_rounds is None else max_rounds
         update = one_of("update", update, UPDATES)
         distance = UPDATES[update] if distance is None else one_of("distance", distance, DISTANCES)
         if max_rounds is not None:
@@ -78,11 +97,11 @@ class Rules:
             round_centres = whole_number("round_centres", round_centres, most=MAX_DECIMALS)
         return cls(
             tie if callable(tie) else one_of("tie", tie, TIES),
-            one_of("empty", empty, EMPTIES),
+            one_of("empty", empty, (*EMPTIES, RELOCATE)),
             distance,
             update,
             distance if loss is None else one_of("loss", loss, DISTANCES),
-            one_of("stop", "centres" if stop == "centers" else stop, STOPS),
+            one_of("stop", "centres" if stop == "centers" else stop, (*STOPS, SHIFT)),
             max_rounds,
             round_centres,
             0 if seed is None else whole_number("seed", seed, most=2**256),

@@ -30,12 +30,13 @@ def run(
     seed: int | None = None,
     weights: Any = None,
     names: Iterable[object] | None = None,
-    tie: str | TieRule = "keep",
-    empty: str = "keep",
+    preset: str | None = None,
+    tie: str | TieRule | None = None,
+    empty: str | None = None,
     distance: str | None = None,
     update: str = "mean",
     loss: str | None = None,
-    stop: str = "labels",
+    stop: str | None = None,
     max_rounds: int | None = None,
     round_centres: int | None = None,
     floats: str | None = None,
@@ -54,7 +55,7 @@ def run(
     problem = pose(
         points, centres, labels=labels, k=k, init=init, seed=seed, weights=weights, names=names,
         floats=floats, tie=tie, empty=empty, distance=distance, update=update, loss=loss,
-        stop=stop, max_rounds=max_rounds, round_centres=round_centres,
+        stop=stop, max_rounds=max_rounds, round_centres=round_centres, preset=preset,
     )  # fmt: skip
     return solve(problem, one_of("check", check, CHECKS), fast, progress)
 

@@ -1,17 +1,20 @@
 """The one alternating loop."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
 from exactlloyd.core.budget import Progress
+from exactlloyd.core.distances import distance_between
 from exactlloyd.core.points import Centre
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.roots import Exact
+from exactlloyd.core.rules import RELOCATE, SHIFT
 from exactlloyd.engine.clusters import Clusters
 from exactlloyd.engine.monitor import Monitor
 from exactlloyd.engine.paths import clusters_for
 from exactlloyd.engine.records import Round, Run, Tie
-from exactlloyd.engine.updates import next_centres, refresh
+from exactlloyd.engine.updates import next_centres, refresh, shift_limit
 
 
 def solve(
@@ -28,6 +31,7 @@ def solve(
     rounds = [_start(clusters, best)]
     monitor.watch(rounds[0], weighty=False)
     seen = {rounds[0].grid_centres: [rounds[0]]}
+    limit = shift_limit(problem.points) if rules.stop == SHIFT else None
 
     while len(rounds) - 1 != rules.max_rounds:
         last = rounds[-1]
@@ -36,9 +40,12 @@ def solve(
         monitor.watch(step, weighty)
         if progress:
             progress(f"round {step.number}: {len(step.moves):,} moved")
-        if _stops(last, step):
+        if _stops(last, step) or (limit is not None and _shifts_within(limit, last, step)):
             fixed = not step.moves and not _may_still_jump(clusters)
             survives = partial(_survives, clusters, best, step)
+            if fixed and rules.empty == RELOCATE and step.empties:  # It reads the old centres too.
+                fixed = survives()
+                survives = partial(bool, fixed)
             return monitor.close(rounds, "fixed-point" if fixed else "stopped", survives=survives)
         alike = seen.setdefault(step.grid_centres, [])
         for earlier in alike:
@@ -71,6 +78,8 @@ def _advance(clusters: Clusters, best: list[Centre | None], last: Round) -> tupl
     at_best = rules.loss == rules.objective and rules.round_centres is None and not relabelled
     held = last.W if at_best else clusters.loss(centres, rules.loss)
 
+    if relabelled and rules.empty == RELOCATE:  # Its points are only lent: ties see the old labels.
+        clusters.relabel([move.point for move in relabelled], [move.old for move in relabelled])
     ties = clusters.reassign(centres)
     labels, moves, weighty = clusters.close_round()
     loss = clusters.loss(centres, rules.loss) if weighty or relabelled else held
@@ -83,9 +92,15 @@ def _advance(clusters: Clusters, best: list[Centre | None], last: Round) -> tupl
     return step, weighty
 
 
+def _shifts_within(limit: Fraction, last: Round, step: Round) -> bool:
+    if last.centres is None or step.centres is None:
+        return False
+    return sum(map(distance_between, last.centres, step.centres), Fraction(0)) <= limit
+
+
 def _stops(last: Round, step: Round) -> bool:
     rules = step.problem.rules
-    if rules.stop == "labels":
+    if rules.stop in ("labels", SHIFT):
         return not step.moves
     if rules.stop == "centres":
         return step.grid_centres == last.grid_centres

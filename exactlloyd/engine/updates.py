@@ -1,12 +1,19 @@
 """The update step: each cluster's best centre, then the rule for empty clusters."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from heapq import nlargest
+from math import lcm
 
+from exactlloyd.core.distances import gaps
 from exactlloyd.core.draws import draw_below
 from exactlloyd.core.errors import InvalidInput
-from exactlloyd.core.points import Centre, lowest_terms
+from exactlloyd.core.points import Centre, Points, lowest_terms
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rules import RELOCATE
 from exactlloyd.engine.clusters import Clusters
 from exactlloyd.engine.medoids import medoid_indices
+from exactlloyd.engine.paths import clusters_for
 from exactlloyd.engine.records import Move
 
 
@@ -36,6 +43,8 @@ def next_centres(
 ) -> tuple[tuple[Centre, ...], tuple[Move, ...]]:
     """The centres of round `number`, and any points that the empty rule relabelled."""
     rules, points = clusters.problem.rules, clusters.points
+    if rules.empty == RELOCATE and old is not None and None in best:
+        return _relocate(clusters, old)
     centres = list(best) if rules.round_centres is None else [_rounded(clusters, c) for c in best]
     relabelled: list[Move] = []
     for j in [j for j, centre in enumerate(centres) if centre is None]:
@@ -67,6 +76,39 @@ def _rounded(clusters: Clusters, centre: Centre | None) -> Centre | None:
         return centre
     ten, unit = 10**decimals, centre[1] * scale
     return lowest_terms(tuple((2 * ten * v + unit) // (2 * unit) * scale for v in centre[0]), ten)
+
+
+def _relocate(
+    clusters: Clusters, old: Sequence[Centre]
+) -> tuple[tuple[Centre, ...], tuple[Move, ...]]:
+    """Hand each empty cluster one of the points farthest from their own old centres.
+
+    A cluster that is empty after that shares the centre of the heaviest.
+    """
+    common, ranked = lcm(*[q for _, q in old]), []
+    empties = [j for j, size in enumerate(clusters.sizes) if not size]
+    for j, (place, q) in enumerate(old):
+        if members := clusters.members(j):
+            rows, scaled = clusters.points.rows_at(members), tuple(v * common // q for v in place)
+            lengths = gaps(rows, scaled, clusters.distance, common)
+            for at in nlargest(len(empties), range(len(members)), key=lengths.__getitem__):
+                ranked.append((-lengths[at], members[at], j))
+    ranked.sort()
+    takers = empties if ranked[0][0] else []  # If every point lies on its centre, none is moved.
+    moves = sorted(Move(i, j, new) for (_, i, j), new in zip(ranked, takers, strict=False))
+    if moves:
+        clusters.relabel([move.point for move in moves], [move.new for move in moves])
+    centres = [_rounded(clusters, best_centre(clusters, j)) for j in range(clusters.k)]
+    heaviest = centres[clusters.sizes.index(max(clusters.sizes))]
+    assert heaviest is not None
+    return tuple([centre or heaviest for centre in centres]), tuple(moves)
+
+
+def shift_limit(points: Points) -> Fraction:
+    """scikit-learn's default tolerance: 10⁻⁴ of the columns' mean variance, without weights."""
+    whole = clusters_for(Problem(points, 1))
+    whole.relabel(range(points.n), [0] * points.n)
+    return whole.squared_loss([whole.mean(0)]) / (points.n * points.d * 10**4)
 
 
 def _split_largest(clusters: Clusters, empty: int) -> list[Move]:
