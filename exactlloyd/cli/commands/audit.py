@@ -1,0 +1,75 @@
+"""`exactlloyd audit`."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import data_options, keywords
+from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
+from exactlloyd.cli.study_options import labels_option, named_option
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.rules import PRESETS
+from exactlloyd.files.problems import DATA_KEYS
+from exactlloyd.files.sources import gather
+
+_RESULT_KEYS = ("labels", "centres", "loss", "preset")
+
+
+@click.command()
+@data_options
+@labels_option
+@click.option("--centres", "--centers", "centres", metavar="LIST|FILE", help="The final centres.")
+@click.option("--loss", "--inertia", "loss", metavar="NUMBER", help="The reported loss.")
+@click.option("--start", metavar="LIST|FILE", help="The centres that the run began with.")
+@named_option("--preset", "Whose rules to follow from the start.  [default: notes]", PRESETS)
+@named_option(
+    "--precision", "The library's floats.  [default: the arrays']", ("float64", "float32")
+)
+@click.option(
+    "--budget", type=float, default=10, show_default=True, help="Seconds for trying tie branches."
+)
+@format_option()
+def command(precision: str | None, budget: float, output_format: str, **given: Any) -> None:
+    """Check a floating-point k-means result against exact arithmetic.
+
+    FILE holds the points. An .npz, .json or .toml file may hold the result too.
+
+    \b
+    Examples:
+      exactlloyd audit result.npz
+      exactlloyd audit data.csv --labels labels.npy --centres centres.npy --loss 78.85144142614601
+      exactlloyd audit --points "2,4,7,7" --labels "1,1,0,0" --centres "7,4,2"
+
+    Exits with 1 if it fails, and 3 if it holds but the verdict on its start is undecided.
+    """
+    from exactlloyd.floats.auditing import audit
+
+    with progress() as report:
+        found = audit(**_stated(given), precision=precision, budget=budget, progress=report)
+    if output_format == "json":
+        print_json(found.data())
+    else:
+        print_text(str(found))
+    undecided = found and found.start and found.start.verdict == "undecided"
+    finish("undecided" if undecided else found.status)
+
+
+def _stated(given: dict[str, Any]) -> dict[str, Any]:
+    """The file's values, overridden one by one by the options."""
+    from exactlloyd.floats.archives import is_archive, read_archive
+
+    start, saved = given.pop("start"), {}
+    if is_archive(given["file"]):
+        if given["points"] is not None:
+            raise InvalidInput("there are two sets of points; give the file or --points")
+        saved = read_archive(given["file"])
+        given |= {"file": None, "points": saved["points"]}
+    elif str(given["file"]).lower().endswith((".json", ".toml")):
+        # To `keywords`, typed labels are a new start, which would drop the file's centres.
+        saved = keywords({"file": given["file"]}, _RESULT_KEYS)
+    stated = saved | keywords(given, (*DATA_KEYS, *_RESULT_KEYS))
+    if start is not None:
+        # Read as the centres are, so that a table's columns are matched to the points' headings.
+        beside = {"points": "0"} if given["file"] == "-" else given | {"labels": None}
+        stated["start"] = gather(beside | {"centres": start}).keywords["centres"]
+    return stated

@@ -1,0 +1,185 @@
+"""What an audit finds, and the same in words. Words count points and clusters from 1."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context
+from fractions import Fraction
+from typing import Any
+
+from exactlloyd.core.points import Point
+from exactlloyd.core.problem import Problem
+from exactlloyd.floats.lineage import Lineage
+from exactlloyd.floats.misplaced import Misplaced
+
+MOST_IN_WORDS = 10
+MOST_IN_DATA = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Deviation:
+    """A reported number beside the exact one."""
+
+    reported: Fraction
+    exact: Fraction
+    tolerance: Fraction
+    worst_case: Fraction
+    """The most that rounding could pile up. The tolerance is capped, and may be less."""
+
+    @property
+    def error(self) -> Fraction:
+        return self.reported - self.exact
+
+    @property
+    def holds(self) -> bool:
+        return abs(self.error) <= self.tolerance
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit:
+    """True when it holds. `print` gives the report."""
+
+    problem: Problem
+    precision: str
+    means: tuple[Point | None, ...]
+    """None for an unused cluster."""
+    exact_loss: Fraction
+    """W: the labels about their exact means."""
+    centres: dict[int, tuple[Deviation, ...]]
+    """Each coordinate of each reported centre that has points."""
+    loss: Deviation | None
+    misplaced: Misplaced
+    """The points that are not at a nearest exact mean, or are nearer to an unused centre."""
+    off_centre: Misplaced
+    """The points that are not at a nearest reported centre."""
+    gain: Fraction
+    """How far the loss falls if the exact run goes on from these labels."""
+    rounds_left: int
+    """The rounds in which labels would still change."""
+    start: Lineage | None
+    remarks: tuple[str, ...]
+
+    @property
+    def fixed_point(self) -> bool:
+        return not self.misplaced
+
+    @property
+    def wrong_centres(self) -> tuple[int, ...]:
+        return tuple(j for j, axes in self.centres.items() if not all(a.holds for a in axes))
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        """Why it fails: "labels" or "near-tie", "centres", "loss"."""
+        labels = "near-tie" if self.misplaced.only_near_ties else "labels"
+        failed = {
+            labels: self.misplaced,
+            "centres": self.wrong_centres,
+            "loss": self.loss and not self.loss.holds,
+        }
+        return tuple(cause for cause, found in failed.items() if found)
+
+    @property
+    def status(self) -> str:
+        return "fails" if self.causes else "holds"
+
+    def __bool__(self) -> bool:
+        return not self.causes
+
+    def __repr__(self) -> str:
+        return f"<Audit: {', '.join([self.status, *self.causes])}>"
+
+    def __str__(self) -> str:
+        return "\n".join(_lines(self))
+
+    def data(self) -> dict[str, Any]:
+        """The findings for JSON, in which rationals become strings."""
+        start = self.start and {"verdict": self.start.verdict, "reason": self.start.reason}
+        names = "status causes fixed_point precision means exact_loss wrong_centres gain"
+        return {
+            **{name: getattr(self, name) for name in names.split()},
+            "rounds_left": self.rounds_left,
+            "floats": self.problem.floats,
+            "centres": {j: list(map(_deviation_data, axes)) for j, axes in self.centres.items()},
+            "loss": self.loss and _deviation_data(self.loss),
+            "misplaced_count": len(self.misplaced),
+            "misplaced": self.misplaced[:MOST_IN_DATA],
+            "off_centre_count": len(self.off_centre),
+            "off_centre": self.off_centre[:MOST_IN_DATA],
+            "start": start,
+            "remarks": self.remarks,
+        }
+
+
+def figures(value: Fraction, count: int = 3) -> str:
+    """The value to `count` significant digits, marked if that rounds it."""
+    near = Context(count, Emin=MIN_EMIN, Emax=MAX_EMAX).divide(value.numerator, value.denominator)
+    return f"{'' if near == value else '≈'}{near:{'e' if near.adjusted() < -4 else 'g'}}"
+
+
+def _deviation_data(deviation: Deviation) -> dict[str, Any]:
+    names = "reported", "exact", "error", "tolerance", "holds"
+    return {name: getattr(deviation, name) for name in names}
+
+
+def _lines(audit: Audit) -> Iterator[str]:
+    floats = audit.problem.floats
+    reading = f"; floats are read as {floats}" if floats else ""
+    causes = f" ({', '.join(audit.causes)})" if audit.causes else ""
+    yield f"The result {audit.status}{causes}. Tolerances are for {audit.precision}{reading}."
+    yield f"Labels: {'an' if audit.fixed_point else 'not an'} exact Lloyd fixed point."
+    yield from _points(audit, audit.misplaced, "not at a nearest centre after an exact update")
+    yield from _points(audit, audit.off_centre, "not at a nearest reported centre")
+    yield from _centres(audit)
+    if audit.loss:
+        yield f"Loss: {_compared(audit.loss)}."
+    else:
+        yield f"Loss: exactly computed, it is {figures(audit.exact_loss, 10)}."
+    if audit.rounds_left:
+        yield (
+            f"Running on would lower the exact loss by {figures(audit.gain, 6)}, "
+            f"with moves in {_counted(audit.rounds_left, 'round')}."
+        )
+    if audit.start:
+        caveat = " That concerns the labels only." if audit.wrong_centres else ""
+        yield f"From the start: {audit.start.verdict}, as {audit.start.reason}.{caveat}"
+    yield from audit.remarks
+
+
+def _points(audit: Audit, points: Misplaced, where: str) -> Iterator[str]:
+    if points:
+        yield f"  {_counted(len(points), 'point')} {where}:"
+    for found in points[:MOST_IN_WORDS]:
+        yield (
+            f"    {audit.problem.name(found.point)} has c{found.label + 1}, but "
+            f"c{found.nearest + 1} is nearer by {figures(found.excess)} in squared distance"
+            + (": a near-tie, within the centres' rounding" if found.near_tie else "")
+        )
+    if len(points) > MOST_IN_WORDS:
+        yield f"    … and {len(points) - MOST_IN_WORDS:,} more"
+
+
+def _centres(audit: Audit) -> Iterator[str]:
+    if not audit.centres:
+        return
+    wrong = audit.wrong_centres
+    summary = f"{len(wrong):,} of {len(audit.centres):,} beyond" if wrong else "all within"
+    yield f"Centres: {summary} tolerance of their exact means."
+    listed = wrong or list(audit.centres)
+    for j in listed[:MOST_IN_WORDS]:
+        axes = audit.centres[j]
+        a = max(range(len(axes)), key=lambda a: (not axes[a].holds, abs(axes[a].error)))
+        yield f"  c{j + 1}{f', coordinate {a + 1}' if len(axes) > 1 else ''}: {_compared(axes[a])}"
+    if len(listed) > MOST_IN_WORDS:
+        yield f"  … and {len(listed) - MOST_IN_WORDS:,} more"
+
+
+def _compared(number: Deviation) -> str:
+    piled_up = number.tolerance < abs(number.error) <= number.worst_case
+    return (
+        f"{figures(number.reported, 10)} for {figures(number.exact, 10)}, off by "
+        f"{figures(abs(number.error))} (tolerance {figures(number.tolerance)})"
+        + ("; rounding can pile up so far in long sums or beside outliers" if piled_up else "")
+    )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,63 @@
+"""The points that are not at a nearest centre, and whether rounding explains them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exactlloyd.core.points import Centre, Point, Points
+from exactlloyd.core.problem import Problem
+from exactlloyd.engine.records import Move
+from exactlloyd.study.centres import labelled
+
+
+@dataclass(frozen=True, slots=True)
+class Misplacement:
+    point: int
+    label: int
+    nearest: int
+    excess: Fraction
+    """The squared distance to its own centre, less that to the nearest."""
+    near_tie: bool
+    """Whether the rounding of these two centres is enough to explain the excess."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Misplaced(Sequence[Misplacement]):
+    """In point order. There may be a million, so each is worked out when it is asked for."""
+
+    points: Points
+    moves: Sequence[Move]
+    centres: Sequence[Point]
+    blurs: Sequence[Point]
+    """How far rounding may have moved each centre, in each coordinate."""
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return tuple(self[i] for i in range(len(self))[at])
+        i, label, nearest = self.moves[at]
+        x, excess, doubt = self.points[i], Fraction(0), Fraction(0)
+        for j, sign in ((label, 1), (nearest, -1)):
+            for value, place, blur in zip(x, self.centres[j], self.blurs[j], strict=True):
+                excess += sign * (value - place) ** 2
+                doubt += blur * (2 * abs(value - place) + blur)
+        return Misplacement(i, label, nearest, excess, excess <= doubt)
+
+    @cached_property
+    def only_near_ties(self) -> bool:
+        return all(point.near_tie for point in self)
+
+    def __repr__(self) -> str:
+        return f"({', '.join(map(repr, self[:3]))}{', …' if len(self) > 3 else ''})"
+
+
+def strict_moves(problem: Problem, centres: Sequence[Centre]) -> Sequence[Move]:
+    """The points that have a centre strictly nearer than that of their label."""
+    clusters = labelled(problem)
+    clusters.close_round()
+    clusters.reassign(centres)
+    return clusters.close_round().moves

@@ -1,0 +1,97 @@
+import subprocess
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import exactlloyd as el
+from exactlloyd import ExactKMeans
+
+
+@parametrize_with_checks([ExactKMeans(n_clusters=3)])
+def test_scikit_learns_own_checks_pass(estimator, check):
+    check(estimator)
+
+
+def column(*values, dtype=float):
+    return np.array(values, dtype).reshape(-1, 1)
+
+
+def test_each_of_the_librarys_faulty_inputs_comes_out_right(library_results):
+    for case in library_results.values():
+        points, start = column(*case["points"]), column(*case["start"])
+        model = ExactKMeans(len(start), init=start).fit(points, sample_weight=case.get("weights"))
+        assert model.labels_.tolist() == model.predict(points).tolist() == case["exact_labels"]
+        assert model.inertia_ == float(Fraction(case["exact_loss"]))
+        assert model.score(points, sample_weight=case.get("weights")) == -model.inertia_
+        assert el.audit(points, model, weights=case.get("weights"))
+
+
+def test_values_whose_squares_overflow_still_cluster():
+    points = column(1e200, 2e200, 8e200, 9e200)
+    model = ExactKMeans(2, init=points[::3]).fit(points)
+    assert model.cluster_centers_.tolist() == [[1.5e200], [8.5e200]]
+    assert (model.inertia_, model.run_.loss) == (np.inf, 10**400)
+    assert model.transform(points[:1])[0] == pytest.approx([0.5e200, 7.5e200])
+
+
+def test_integers_past_float64_stay_exact():
+    points = column(0, 1, 10, 11, dtype=np.int64) + 2**60
+    model = ExactKMeans(2, init=points[::3]).fit(points)
+    assert (model.predict(points).tolist(), model.inertia_) == ([0, 0, 1, 1], 1)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize(("floats", "label"), [(None, 0), ("binary", 1)])
+def test_a_label_does_not_depend_on_the_rest_of_the_batch(dtype, floats, label):
+    # The middle value is a tie as a decimal, and nearer to the second centre in binary.
+    low, middle, high = (0.1, 0.2, 0.3) if dtype == np.float64 else (0.1, 0.4, 0.7)
+    points = column(low, high, dtype=dtype)
+    model = ExactKMeans(2, init=points, floats=floats).fit(points)
+    for others in ([], [1 / 3], np.linspace(0, 1, 998)):
+        assert model.predict(column(middle, *others, dtype=dtype))[0] == label
+
+
+def test_a_data_frame_goes_through_a_pipeline():
+    frame = pd.DataFrame({"age": [20, 21, 60, 61], "height": [1.5, 1.6, 1.8, 1.9]})
+    pipeline = make_pipeline(StandardScaler(), ExactKMeans(2, random_state=0))
+    distances = pipeline.set_output(transform="pandas").fit_transform(frame)
+    assert list(distances.columns) == ["exactkmeans0", "exactkmeans1"]
+    assert el.compare(pipeline.predict(frame), [0, 0, 1, 1])
+
+
+def test_more_starts_keep_the_least_loss():
+    points = column(0, 1, 8, 9, 20, 21)
+    fits = {
+        n_init: {
+            ExactKMeans(3, init="random", n_init=n_init, random_state=seed).fit(points).inertia_
+            for seed in range(20)
+        }
+        for n_init in (1, 20)
+    }
+    assert fits[20] == {1.5} < fits[1]
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"n_clusters": 9}, {"init": "best"}, {"n_init": 0}, {"init": [[0]]}, {"max_iter": 0}]
+)
+def test_a_bad_parameter_is_refused(wrong):
+    with pytest.raises(el.InvalidInput):
+        ExactKMeans(**{"n_clusters": 2} | wrong).fit(column(0, 1, 2))
+
+
+def test_without_scikit_learn_only_the_estimator_is_missing():
+    script = (
+        "import sys; sys.modules['sklearn'] = None\n"
+        "from exactlloyd import *\n"
+        "print(audit([0, 1], labels=[0, 1]).status)\n"
+        "from exactlloyd import ExactKMeans"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "holds\n"
+    assert "pip install 'exactlloyd[sklearn]'" in done.stderr.splitlines()[-1]
