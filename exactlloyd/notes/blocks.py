@@ -1,0 +1,63 @@
+"""Generated blocks: a trace, a worked solution, one of its rounds, or a table."""
+
+import re
+from collections.abc import Sequence
+
+from exactlloyd.answers.quantities import Quantities
+from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.files.problems import check_key
+from exactlloyd.notes.problems import Problems, split_path
+from exactlloyd.render.account import Teller
+from exactlloyd.render.document import Block, Document
+from exactlloyd.render.explaining import check_size, explain, number_style
+from exactlloyd.render.formats import write
+from exactlloyd.render.trace import trace_blocks
+from exactlloyd.render.voice import language_named
+from exactlloyd.render.worked import distance_tables, overview, round_blocks
+
+_DEFAULTS = {"language": "en", "values": "both", "places": "4"}
+_SETTING = re.compile(r" (\w+) ?= ?(\S+)")
+
+
+def generated(request: str, problems: Problems, form: str) -> str:
+    """The text that a request such as `ex1.trace language=zh-Hant` stands for."""
+    settings = _DEFAULTS | dict(_SETTING.findall(request))
+    for key in settings:
+        check_key(key, _DEFAULTS, "this block")
+    quantities, path = split_path(_SETTING.sub("", request), problems)
+    run, language = quantities.subject.run, language_named(settings["language"])
+    places = settings["places"]
+    numbers = number_style(
+        settings["values"], int(places) if re.fullmatch(r"\d{1,9}", places) else places
+    )
+    if path == "solution":
+        return explain(
+            run,
+            form,
+            language=language,
+            values=numbers.values,
+            places=numbers.places,
+            fragment=True,
+        )
+    check_size(run.problem, len(run.rounds))
+    blocks = _blocks(path, quantities, Teller.of(run.problem, language, numbers))
+    return write(Document("", blocks, language), form)
+
+
+def _blocks(path: str, quantities: Quantities, teller: Teller) -> Sequence[Block]:
+    run = quantities.subject.run
+    if path == "trace":
+        return trace_blocks(run, teller)
+    if path == "overview":
+        return [overview(run, teller)]
+    if number := re.fullmatch(r"rounds\[(-?\d+)\]", path):
+        quantities[f"{path}.W"]  # Refuses a round that the run does not have.
+        return round_blocks(run, run.rounds[int(number[1])], teller)
+    is_table = re.fullmatch(r"(?:(?:rounds|at|optimum)\b[^a-z]*\.)?\w*distances", path)
+    if not is_table or (table := quantities[path]).kind != "table":
+        raise InvalidInput(
+            f"{quoted(path)} is no block; use trace, solution, overview, rounds[1] or "
+            "rounds[1].distances"
+        )
+    labels = quantities[re.sub(r"\w+\Z", "labels", path)].value
+    return distance_tables(teller, range(len(labels)), table.value, {"column.new": labels})

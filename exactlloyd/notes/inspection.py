@@ -1,0 +1,159 @@
+"""One pass over a document, at every depth: what is false, and the edits that would mend it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+
+from exactlloyd.answers.syntax import Chain
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.files.problems import problem_data
+from exactlloyd.notes.blocks import generated
+from exactlloyd.notes.documents import Block, read_document
+from exactlloyd.notes.matching import Match, Matcher
+from exactlloyd.notes.problems import placed, point_names, problems_of, wanted_by
+from exactlloyd.notes.relations import relations
+from exactlloyd.notes.reports import Finding
+from exactlloyd.notes.restyling import fraction_style
+from exactlloyd.notes.scanning import Formula
+from exactlloyd.notes.side_files import Example
+from exactlloyd.notes.sources import LINE_END, Edit, Source
+from exactlloyd.notes.statements import cleaned, read_statements, source_of
+from exactlloyd.notes.tags import NO_PATH, mended, tagged_values
+from exactlloyd.notes.targets import target_text
+from exactlloyd.notes.wording import beside, false_relation
+
+COUNTS = ("formulas", "relations", "tagged", "blocks", "matched", "unmatched", "skipped")
+
+
+class Inspection:
+    def __init__(self, source: Source, examples: Sequence[Example] = ()) -> None:
+        self.source, self.examples, self.document = source, examples, read_document(source)
+        self.declared = problems_of(self.document)
+        self.problems = {e.name: e.quantities for e in examples} | self.declared
+        self.counts = Counter(dict.fromkeys(COUNTS, 0))
+        self.mends: list[list[Edit]] = []
+        """The edits for each stale value or block."""
+        self.matches: dict[Formula, list[Match]] = {}
+        self.findings: list[Finding] = []
+        self.in_tagged: list[Finding] = []
+        """The findings that `update` answers for."""
+        self._names = point_names(self.problems.values())
+        self._matcher = Matcher(source.text, self._names)
+        covering = self._covering(examples)
+        for formula in self.document.formulas:
+            self._formula(formula, covering.get(formula, []))
+        for block in self.document.blocks:
+            self._block(block)
+
+    def _covering(self, examples: Sequence[Example]) -> dict[Formula, list[Example]]:
+        """The examples that each formula belongs to. Generated blocks need no matching."""
+        document = self.document
+        covering: dict[Formula, list[Example]] = {}
+        for example in examples:
+            posed = example.quantities, self.problems[example.name]
+            if problem_data(posed[0].problem) != problem_data(posed[1].problem):
+                raise InvalidInput(
+                    f"{self.source.name} and the side file each have a different problem "
+                    f"{example.name}; make them the same, or rename one"
+                )
+            for start, end in example.passages(self.source):
+                for formula in document.formulas_in(start, end):
+                    covering.setdefault(formula, []).append(example)
+        for block in document.blocks:
+            for formula in document.formulas_in(block.start, block.end):
+                covering.pop(formula, None)
+        return covering
+
+    def _formula(self, formula: Formula, examples: list[Example]) -> None:
+        self.counts["formulas"] += 1
+        is_tagged, checked = formula in self.document.tags, self.counts.total()
+        has_figures = any(map(str.isnumeric, formula.text))
+        if formula not in self.document.ignored and (is_tagged or has_figures):
+            text = cleaned(formula.text)
+            chains = read_statements(text)
+            # Later findings at a place replace earlier ones, as they know the right value.
+            found = dict(self._arithmetic(formula, chains, text))
+            if is_tagged:
+                found |= self._tags(formula, chains, text)
+                self.in_tagged += found.values()
+            elif examples:
+                found |= self._results(formula, chains, text, examples)
+            self.findings += found.values()
+        self.counts["skipped"] += self.counts.total() == checked
+
+    def finding(self, offset: int, kind: str, message: str, *details: str | None) -> Finding:
+        return Finding(*self.source.place(offset), kind, message, *details)
+
+    def _arithmetic(
+        self, formula: Formula, chains: list[Chain], text: str
+    ) -> Iterator[tuple[int, Finding]]:
+        for relation in relations(chains, text):
+            self.counts["relations"] += relation.holds is not None
+            if relation.holds is False:
+                at, message, stated, right = false_relation(relation, text)
+                yield at, self.finding(formula.start + at, "relation", message, stated, right)
+
+    def _tags(self, formula: Formula, chains: list[Chain], text: str) -> dict[int, Finding]:
+        notes, found = self.document.tags[formula], {}
+        for path, at in notes:
+            if path != NO_PATH:
+                with placed(self.source, at):
+                    wanted_by(path, self.problems)
+        with placed(self.source, notes[0].at):
+            paths = [note.text for note in notes]
+            values = list(tagged_values(paths, chains, text, self.problems, self._names))
+        for tagged in values:
+            self.counts["tagged"] += 1
+            if tagged.is_right(text):
+                continue
+            node, edits = tagged.link.node, mended(tagged, text, self._fractions, self.problems)
+            if edits:
+                shift = formula.start
+                self.mends.append([Edit(shift + a, shift + b, new) for a, b, new in edits])
+            stated, right = source_of(node, text), beside(node, tagged.target)
+            message = f"stated {stated}, but {tagged.path} is {right}"
+            message += "" if edits else "; change this by hand"
+            details = message, stated, target_text(tagged.target), tagged.path
+            found[node.start] = self.finding(formula.start + node.start, "tag", *details)
+        return found
+
+    @cached_property
+    def _fractions(self) -> str:
+        return fraction_style(" ".join(formula.text for formula in self.document.formulas))
+
+    def _results(
+        self, formula: Formula, chains: list[Chain], text: str, examples: list[Example]
+    ) -> dict[int, Finding]:
+        found = {}
+        self.matches[formula] = self._matcher.matches(formula, chains, text, examples)
+        for claim, equal, _, nearest, is_result in self.matches[formula]:
+            self.counts["matched"] += bool(equal)
+            self.counts["unmatched"] += is_result and not equal
+            if is_result and not equal:
+                node, stated, right, path = claim.last, source_of(claim.last, text), None, None
+                message = f"stated {stated}, which matches nothing in "
+                message += " or ".join(example.name for example in examples)
+                if nearest:
+                    path, right = nearest[0].path, target_text(nearest[1])
+                    message += f"; the nearest is {path} = {beside(node, nearest[1])}"
+                details = message, stated, right, path
+                found[node.start] = self.finding(formula.start + node.start, "unmatched", *details)
+        return found
+
+    def _block(self, block: Block) -> None:
+        source, (request, at) = self.source, block.request
+        with placed(source, at):
+            lines = generated(request, self.problems, source.dialect).splitlines()
+        self.counts["blocks"] += 1
+        old = [
+            line.rstrip() for line in LINE_END.split(source.text[block.start : block.end].strip())
+        ]
+        if old == lines:
+            return
+        new = source.line_end.join(["", "", *lines, "", ""])
+        self.mends.append([Edit(block.start, block.end, new)])
+        stated, right = next((a, b) for a, b in zip_longest(old, lines, fillvalue=None) if a != b)
+        message = f"the block {request} is out of date: it has {stated!r} for {right!r}"
+        self.in_tagged.append(self.finding(at, "block", message, stated, right, request))
+        self.findings.append(self.in_tagged[-1])

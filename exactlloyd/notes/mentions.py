@@ -1,0 +1,106 @@
+"""The mathematics in each paragraph of a document, in a form that typesetting does not change."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from exactlloyd.answers.readings import MAX_LENGTH
+from exactlloyd.answers.syntax import Unreadable
+from exactlloyd.answers.tokens import Style, Token, narrowed, scan
+from exactlloyd.core.rationals import exact_text
+from exactlloyd.notes.cues import cue_of
+from exactlloyd.notes.documents import Document
+from exactlloyd.notes.scanning import BLANK_LINE
+from exactlloyd.notes.sources import Place, Source
+from exactlloyd.notes.statements import BRACED, WORDS, cleaned
+
+_WORDS = re.compile(rf"{WORDS}{BRACED}")
+_FIGURE = re.compile(r"(?<![\d.A-Za-z/])-?\d+\.\d+(?![\d\\]|\.\d|[a-z]{2}\b)")
+_LETTER = re.compile(r"\\?[^\W\d_]+(?:_\w+)?'?")
+_RESPELLINGS = [
+    (r"\\[lc]?dots[bc]?|\.\.\.", "…"),
+    (r"\{(\\?[A-Za-z]+|\d)\}", r"\1"),
+    (r",*([=≈≠<≤>≥∈]),*|(,)+(?![-+])", r"\1\2"),
+    (r"^,|,$", ""),
+]
+
+
+class Mention(NamedTuple):
+    kind: str
+    """A formula, a letter (a formula of one symbol), a figure (a bare decimal) or a block."""
+    key: str
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        typed = self.key if self.kind == "block" else self.source.text[self.start : self.end]
+        return " ".join(typed.split())
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.start)
+
+    def cue(self) -> str:
+        return cue_of("", self.source.text, self.start, self.end) or ""
+
+
+def paragraphs(document: Document) -> list[Sequence[Mention]]:
+    """Only those that have mathematics."""
+    breaks = [match.start() for match in re.finditer(BLANK_LINE, document.source.text)]
+    mentions = sorted(_mentions(document), key=lambda mention: mention.start)
+    return [list(part) for _, part in groupby(mentions, lambda m: bisect_right(breaks, m.start))]
+
+
+def _mentions(document: Document) -> Iterator[Mention]:
+    source = document.source
+    # A generated block counts as its request alone: `check` sees to its text.
+    spans = [(block.start, block.end) for block in document.blocks]
+    generated = {formula for span in spans for formula in document.formulas_in(*span)}
+    for request, at in (block.request for block in document.blocks):
+        yield Mention("block", "the block " + re.sub(r" \w+ ?= ?\S+", "", request), source, at, at)
+    for formula in document.formulas:
+        if formula in generated:
+            continue
+        spans.append((formula.opens, formula.closes))
+        if key := formula_key(formula.text):
+            kind = "letter" if _LETTER.fullmatch(key) else "formula"
+            yield Mention(kind, key, source, formula.opens, formula.closes)
+    at = 0
+    spans += [(comment.start, comment.end) for comment in document.comments]
+    for start, end in [*sorted(spans), (len(source.text), 0)]:
+        for figure in _FIGURE.finditer(source.text, at, start):
+            yield Mention("figure", formula_key(figure[0]), source, *figure.span())
+        at = max(at, end)
+
+
+def formula_key(text: str) -> str:
+    """Equal for formulas that differ only in layout, words, or the spelling of a number.
+
+    >>> formula_key(r"x_{1} \\leq \\tfrac12 \\text{ at most}.") == formula_key(r"x_1\\le 1/2")
+    True
+    """
+    plain = _WORDS.sub(lambda words: " ".join(re.findall(r"\d[\d./]*", words[0])), cleaned(text))
+    try:
+        if len(plain) > MAX_LENGTH:
+            raise Unreadable
+        key = "".join(map(_spelled, scan(narrowed(plain.replace("~", " ")), Style(prose=False))))
+    except Unreadable:
+        key = plain
+    key = "".join(key.split())
+    for pattern, usual in _RESPELLINGS:
+        key = re.sub(pattern, usual, key)
+    return key
+
+
+def _spelled(token: Token) -> str:
+    if token.type == "NUMBER":
+        return exact_text(token.value.value) + "…" * token.value.ellipsis
+    if token.type == "SEPARATOR":
+        return ","
+    return {"POWER": "^", "PERCENT": "%", "FRAC": r"\frac", "EMPTY": "{}"}.get(
+        token.type, token.value
+    )

@@ -1,0 +1,102 @@
+"""Tagged formulas: which value each path speaks of, whether it is right, and how to mend it."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from exactlloyd.answers.quantities import parts
+from exactlloyd.answers.quantity_table import ITEMS
+from exactlloyd.answers.syntax import Chain
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.notes.claims import Claim, Link, claims_of, itemised
+from exactlloyd.notes.problems import Problems, wanted_by
+from exactlloyd.notes.restyling import Restyler, Unwritable, fraction_style
+from exactlloyd.notes.sources import Edit
+from exactlloyd.notes.statements import span_of
+from exactlloyd.notes.targets import Target, Wanted, agrees, fits
+
+NO_PATH = "_"
+
+_TERM = r"(?:\d+(?:\s?/\s?\d+)?|\\[dt]?frac\s*(?:\d|\{\d+\})\s*(?:\d|\{\d+\}))"
+_BRACKET = re.compile(r"(?:\\left|\\right|\\[bB]igg?[lr]?)?[()]")
+_PLAIN_SUM = re.compile(rf"\s*{_TERM}(?:\s*\+\s*{_TERM})+\s*")
+_HAS_TERMS = re.compile(r"(.*\.(?:held_)?)loss")
+
+
+class Tagged(NamedTuple):
+    """One stated spelling of a quantity."""
+
+    path: str
+    link: Link
+    target: Target
+
+    def is_right(self, text: str) -> bool:
+        return agrees(self.link.node, self.target, text, self.link.loosely)
+
+
+def tagged_values(
+    paths: list[str], chains: list[Chain], text: str, problems: Problems, names: Collection[str]
+) -> Iterator[Tagged]:
+    wanted = [None if path == NO_PATH else wanted_by(path, problems) for path in paths]
+    for path, claim, quantity in _paired(paths, wanted, claims_of(chains, text, names)):
+        links = list(quantity.targets(claim))
+        if not links:
+            raise InvalidInput(f"{path} is tagged on a name; tag the formula that gives its value")
+        yield from (Tagged(path, *link) for link in links)
+
+
+def _paired(
+    paths: list[str], wanted: list[Wanted | None], claims: list[Claim]
+) -> list[tuple[str, Claim, Wanted]]:
+    """One path for each value in order or, for a single path, the values that have its shape."""
+    if len(claims) < len(paths):
+        claims = itemised(claims)
+    if len(claims) == len(paths):
+        triples = zip(paths, claims, wanted, strict=True)
+        return [(path, claim, quantity) for path, claim, quantity in triples if quantity]
+    if not claims:
+        raise InvalidInput("this formula states no value that can be read; tag one like $F=31/6$")
+    if len(paths) == 1 and (whole := wanted[0]):
+        alike = [claim for claim in claims if _has_shape(claim, whole)]
+        name = paths[0].partition(".")[0]
+        entry_kind = ITEMS.get(whole.quantity.kind)
+        each = [whole._replace(quantity=q) for q in parts(whole.quantity) if q.kind == entry_kind]
+        if len(each) == len(claims) and all(map(_has_shape, claims, each)):  # c_1 = 1, c_2 = 5
+            return [(f"{name}.{w.quantity.path}", c, w) for c, w in zip(claims, each, strict=True)]
+        if len(alike) == 1:
+            return [(paths[0], alike[0], whole)]
+    raise InvalidInput(
+        f"the paths ({len(paths)}) and the values here ({len(claims)}) do not pair off; "
+        f"give one path a value, with ; between them and {NO_PATH} for a value that has none"
+    )
+
+
+def _has_shape(claim: Claim, wanted: Wanted) -> bool:
+    links = list(wanted.targets(claim))
+    return bool(links) and all(fits(link.node, target) for link, target in links)
+
+
+def mended(tagged: Tagged, text: str, fractions: str, problems: Problems) -> list[Edit]:
+    """The edits of the formula that make this value right. There are none if that cannot be done."""
+    node = tagged.link.node
+    restyler = Restyler(text, fraction_style(text, fractions), tagged.link.loosely)
+    try:
+        return list(restyler.edits(node, tagged.target))
+    except Unwritable:
+        return _new_terms(tagged, restyler, problems)
+
+
+def _new_terms(tagged: Tagged, restyler: Restyler, problems: Problems) -> list[Edit]:
+    """A loss written as a plain sum gets a term for each point, or as before for each cluster."""
+    start, end = span_of(tagged.link.node, restyler.text)
+    old, scope = restyler.text[start:end], _HAS_TERMS.fullmatch(tagged.path)
+    if scope and _PLAIN_SUM.fullmatch(_BRACKET.sub("", old)):
+        with suppress(InvalidInput):  # Not every loss has terms.
+            terms = wanted_by(f"{scope[1]}terms", problems)
+            by_cluster = old.count("+") + 1 == terms.problem.k != terms.problem.points.n
+            if by_cluster:
+                terms = wanted_by(f"{scope[1]}cluster_losses", problems)
+            plus = " + " if " + " in old else "+"
+            return [Edit(start, end, plus.join(map(restyler.fresh, terms.quantity.value)))]
+    return []

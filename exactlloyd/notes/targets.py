@@ -1,0 +1,132 @@
+"""A quantity as people write it, and whether a stated value is that."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exactlloyd.answers.comparison import name_key
+from exactlloyd.answers.quantities import Quantity
+from exactlloyd.answers.quantity_table import ITEMS
+from exactlloyd.answers.syntax import Group, Node, Number, Symbol
+from exactlloyd.core.problem import Problem
+from exactlloyd.core.rationals import exact_text
+from exactlloyd.core.roots import Exact
+from exactlloyd.notes.claims import Claim, Link, name_in
+from exactlloyd.notes.relations import slack
+from exactlloyd.notes.statements import leaves
+
+MEMBER_KINDS = ("member", "members", "order", "partition")
+
+_BRACKETS = {"set": "{}", "members": "{}", "partition": "{}", "interval": "[]"}
+
+
+class Listing(NamedTuple):
+    kind: str
+    items: tuple["Target", ...]
+
+    @property
+    def brackets(self) -> str:
+        return _BRACKETS.get(self.kind, "()")
+
+
+Target = Exact | str | Listing
+"""A number, a point's name, or a list of these."""
+
+
+class Wanted(NamedTuple):
+    """A quantity of a problem. With `by_index`, its points go by their numbers, from 1."""
+
+    problem: Problem
+    quantity: Quantity
+    by_index: bool = False
+
+    def targets(self, claim: Claim) -> Iterator[tuple[Link, Target]]:
+        """Each link that speaks of this quantity, and what it should say."""
+        kind, value = self.quantity.kind, self.quantity.value
+        for link in claim.links:
+            is_named = any(isinstance(leaf, Symbol) for leaf in leaves(link.node))
+            if kind in MEMBER_KINDS or not is_named:
+                yield link, self._target(kind, value, is_named)
+
+    def _target(self, kind: str, value: Any, is_named: bool) -> Target:
+        if kind == "member" and is_named:
+            return self.problem.name(value)
+        if kind == "member" and not self.by_index:
+            return self._target("point", self.problem.points[value], is_named)
+        if kind in ("count", "label", "member"):
+            return Fraction(value + (kind != "count"))
+        if kind not in ITEMS:
+            number: Exact = value
+            return number
+        items = tuple(self._target(ITEMS[kind], item, is_named) for item in value)
+        return items[0] if kind == "point" and len(items) == 1 else Listing(kind, items)
+
+
+def target_text(target: Target) -> str:
+    if isinstance(target, Listing):
+        return ", ".join(map(target_text, target.items)).join(target.brackets)
+    return exact_text(target)
+
+
+def items_of(node: Node) -> tuple[Node, ...]:
+    """A lone value is a list of one, since the grammar drops the brackets of (5)."""
+    return node.items if isinstance(node, Group) else (node,)
+
+
+def fits(node: Node, target: Target) -> bool:
+    """Whether the node has the target's depth of nesting, whatever its values and lengths."""
+    if not isinstance(target, Listing):
+        return not isinstance(node, Group)
+    items = items_of(node)
+    return all(map(fits, items, target.items)) and (
+        isinstance(node, Group) or len(target.items) < 2 or target.kind in ("members", "set")
+    )
+
+
+def is_rounding(number: Number, loosely: bool, text: str) -> bool:
+    """Whether a typed number stands for whatever rounds to it."""
+    if number.form == "scientific":
+        return "." in text[number.start : number.end]
+    return number.places is not None and (loosely or number.form in ("decimal", "percent"))
+
+
+def agrees(node: Node, target: Target, text: str, loosely: bool = False) -> bool:
+    if isinstance(target, str):
+        return isinstance(node, Symbol) and name_in(node, text) == name_key(target)
+    if not isinstance(target, Listing):
+        return isinstance(node, Number) and _is_right(node, target, text, loosely)
+    items = items_of(node)
+    if len(items) != len(target.items) or not _has_brackets(node, target):
+        return False
+    if not _is_in_any_order(node, target):
+        return all(agrees(*pair, text, loosely) for pair in zip(items, target.items, strict=True))
+    unclaimed = list(target.items)
+    for item in items:
+        match = next((i for i, t in enumerate(unclaimed) if agrees(item, t, text, loosely)), None)
+        if match is None:
+            return False
+        del unclaimed[match]
+    return True
+
+
+def _has_brackets(node: Node, target: Listing) -> bool:
+    """The medians take in both of their ends."""
+    return target.kind != "interval" or (isinstance(node, Group) and node.brackets in ("[]", ""))
+
+
+def _is_in_any_order(node: Node, target: Listing) -> bool:
+    in_braces = isinstance(node, Group) and node.brackets == "{}"
+    return target.kind in ("members", "set") or (
+        in_braces and target.kind in ("points", "partition")
+    )
+
+
+def _is_right(number: Number, value: Exact, text: str, loosely: bool) -> bool:
+    if number.value == value:
+        return True
+    if number.places is None or not is_rounding(number, loosely, text):
+        return number.from_decimals and abs(number.value - value) <= slack(number, text, loosely)
+    unit = Fraction(10) ** -number.places
+    if number.ellipsis:  # The digits go on, so those shown are the value's own.
+        return number.value * value >= 0 and 0 <= abs(value) - abs(number.value) < unit
+    return 2 * abs(number.value - value) <= unit
