@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from exactlloyd.answers import quantity_values as values
-from exactlloyd.answers.quantity_values import Subject, data, groups_of, held_groups, held_labels
+from exactlloyd.answers.quantity_values import Subject, data, held_groups
 from exactlloyd.core.errors import InvalidInput
-from exactlloyd.engine.records import Round
+from exactlloyd.engine.records import Round, groups_of
 from exactlloyd.study.ball import enclosing_ball
 from exactlloyd.study.centres import mean, median
 from exactlloyd.study.geometric_median import geometric_median
@@ -81,10 +81,10 @@ ROUND = {
     "terms": Entry("numbers", lambda step: values.loss_terms(step, step.labels)),
     "cluster_losses": Entry("numbers", lambda step: values.cluster_losses(step, step.labels)),
     "loss_per_point": Entry("number", lambda step: values.per_point(step, step.loss)),
-    "held_labels": Entry("labels", held_labels),
+    **_fields(held_labels="labels"),
     "held_groups": Entry("partition", held_groups),
-    "held_terms": Entry("numbers", lambda step: values.loss_terms(step, held_labels(step))),
-    "held_cluster_losses": Entry("numbers", lambda s: values.cluster_losses(s, held_labels(s))),
+    "held_terms": Entry("numbers", lambda step: values.loss_terms(step, step.held_labels)),
+    "held_cluster_losses": Entry("numbers", lambda s: values.cluster_losses(s, s.held_labels)),
     "held_loss_per_point": Entry("number", lambda step: values.per_point(step, step.held_loss)),
     "distances": _table(None),
     "squared_distances": _table("sqeuclidean"),

@@ -15,15 +15,13 @@ from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.core.rules import TIES
 from exactlloyd.engine.loop import solve
 from exactlloyd.engine.online import OnlineRun, online
-from exactlloyd.engine.records import Round, Run
+from exactlloyd.engine.records import Groups, Round, Run, groups_of
 from exactlloyd.study.chances import LossChances, loss_chances, seed_set_chances
 from exactlloyd.study.medoids import Medoids, medoids
 from exactlloyd.study.objectives import objective
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
 from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
-
-Groups = tuple[tuple[int, ...], ...]
 
 OBJECTIVES = {"mean": "k-means", "median": "k-median", "medoid": "k-medoids"}
 
@@ -73,28 +71,8 @@ def whole(argument: Point, least: int = 0, most: int | None = None) -> int:
     return whole_number("the argument", given, least, most)
 
 
-def held_labels(step: Round) -> tuple[int, ...] | None:
-    """The labels that J is taken over: those from before this round's reassignment."""
-    if step.number == 0:
-        return None
-    labels = list(step.labels)
-    for point, old, _ in step.moves:
-        labels[point] = old
-    for point, _, new in step.relabelled:
-        labels[point] = new
-    return tuple(labels)
-
-
-def groups_of(labels: Sequence[int], k: int) -> Groups:
-    groups: list[list[int]] = [[] for _ in range(k)]
-    for i, label in enumerate(labels):
-        groups[label].append(i)
-    return tuple(map(tuple, groups))
-
-
 def held_groups(step: Round) -> Groups | None:
-    labels = held_labels(step)
-    return labels and groups_of(labels, step.problem.k)
+    return step.held_labels and groups_of(step.held_labels, step.problem.k)
 
 
 def terms_about(problem: Problem, centre: Centre) -> tuple[Exact, ...]:

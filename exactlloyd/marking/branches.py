@@ -9,13 +9,13 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from exactlloyd.answers.quantity_values import Groups, cluster, held_groups, held_labels
+from exactlloyd.answers.quantity_values import cluster, held_groups
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Point
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rules import TIES
 from exactlloyd.engine.loop import _stops, solve
-from exactlloyd.engine.records import Move, Round
+from exactlloyd.engine.records import Groups, Move, Round
 from exactlloyd.study.centres import best_centres, labelled
 
 MAX_BRANCHES = 1024
@@ -78,7 +78,7 @@ def relabelled(step: Round, last: Round | None, labels: Sequence[int]) -> Round:
 
 def recentred(step: Round, last: Round | None, centres: Sequence[Point] | None) -> Round:
     """This round, had it placed these centres. Its ties are left to `Branches.assigned`."""
-    problem, held, given = step.problem, held_labels(step), centres and tuple(centres)
+    problem, held, given = step.problem, step.held_labels, centres and tuple(centres)
     there = run_from(problem, 0, centres=given, labels=None)[0]
     loss = run_from(problem, 0, centres=given, labels=held)[0].loss if held else None
     return replace(
@@ -170,7 +170,7 @@ class Branches:
     def recentred(self, state: State, centres: Sequence[Point]) -> Round:
         """`recentred` for a state's round, worked out once for all who type these centres."""
         step, grid = state.step, tuple(map(self.problem.points.to_grid, centres))
-        key = step.number, grid, held_labels(step), step.relabelled
+        key = step.number, grid, step.held_labels, step.relabelled
         if key not in self._steps:
             self._steps[key] = recentred(step, state.last, centres)
         return self._steps[key]
@@ -178,7 +178,7 @@ class Branches:
     def assigned(self, state: State) -> Iterator[State]:
         """The state with each allowed choice for its tied points."""
         step = state.step
-        held = held_labels(step) if step.ties else None
+        held = step.held_labels if step.ties else None
         named: dict[tuple[int, ...], set[str]] = {}
         for name in [self.problem.rules.tie_name] if self.fixed else TIES:
             choice = tuple(

@@ -6,10 +6,11 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, TypeVar
 
-from exactlloyd.answers.quantity_values import Groups, total_weight
+from exactlloyd.answers.quantity_values import total_weight
 from exactlloyd.core.distances import gap_table
 from exactlloyd.core.points import Point, Points
 from exactlloyd.core.roots import Exact, exact_sum
+from exactlloyd.engine.records import Groups
 from exactlloyd.marking.branches import NAMED_RULES, Branches, State, centre_of
 from exactlloyd.marking.questions import Target
 from exactlloyd.marking.typed import Typed

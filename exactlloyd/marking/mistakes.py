@@ -12,19 +12,12 @@ from typing import Any, NamedTuple
 
 from exactlloyd.answers.paths import Name
 from exactlloyd.answers.quantities import names_in
-from exactlloyd.answers.quantity_values import (
-    data,
-    groups_of,
-    held_groups,
-    held_labels,
-    terms_about,
-    total_weight,
-)  # fmt: skip
+from exactlloyd.answers.quantity_values import data, held_groups, terms_about, total_weight
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Point
 from exactlloyd.core.roots import Exact
 from exactlloyd.engine.loop import solve
-from exactlloyd.engine.records import Round, Run
+from exactlloyd.engine.records import Round, Run, groups_of
 from exactlloyd.marking.branches import (
     Branches,
     State,
@@ -32,7 +25,7 @@ from exactlloyd.marking.branches import (
     next_round,
     recentred,
     relabelled,
-)  # fmt: skip
+)
 from exactlloyd.marking.questions import COUNTS, Target
 from exactlloyd.marking.spots import Spot, Value
 from exactlloyd.study.seeds import next_seed_chances
@@ -230,7 +223,7 @@ def _point_counted(spot: Spot, times: int) -> Iterator[Outcome]:
     step, name = spot.state.step, spot.target.name
     if name in ("loss", "held_loss"):
         total, table = spot.values()[0].value, _terms(step)
-        for i, j in enumerate(step.labels if name == "loss" else held_labels(step) or ()):
+        for i, j in enumerate(step.labels if name == "loss" else step.held_labels or ()):
             yield Outcome(
                 Value("number", total + table[j][i] if times else total - table[j][i]), (i,)
             )

@@ -8,9 +8,9 @@ from typing import Any
 
 from exactlloyd.answers.judging import Answer, Judgement
 from exactlloyd.answers.precision import Precision
-from exactlloyd.answers.quantity_values import Groups
 from exactlloyd.core.points import Point, Points
 from exactlloyd.core.problem import Problem
+from exactlloyd.engine.records import Groups
 from exactlloyd.marking.spots import Value, for_people
 
 _OF_POINTS = ("partition", "members", "member", "labels", "table")
