@@ -43,6 +43,9 @@ class Commands(click.Group):
             _leave(CLOSED_PIPE)
 
     def main(self, *args: Any, **settings: Any) -> NoReturn:
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # The caller closed it.
+                setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (open until exit)
         codecs.register_error("exactlloyd", _respelled)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

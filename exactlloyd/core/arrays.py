@@ -22,9 +22,7 @@ def array_points(array: NDArray[Any], floats: str | None) -> Points | None:
         planes = Planes((values,))
         if planes.size < 2**53:
             return Points(planes)
-        return (
-            decimal_points(array, np.zeros(array.shape, np.int64)) if array.dtype == "i8" else None
-        )
+        return decimal_points(array, np.zeros(array.shape, np.int64))
     if array.dtype.kind != "f" or array.dtype.itemsize > 8:
         return None
     values = np.array(array, dtype=np.float64, order="C")  # A copy: the caller may change theirs.
@@ -94,7 +92,7 @@ def _own_places(values: Floats, dtype: np.dtype[Any]) -> Points | None:
 
 
 def decimal_points(
-    mantissas: NDArray[np.int64], places: NDArray[np.int64], floats: str | None = None
+    mantissas: NDArray[np.int64 | np.uint64], places: NDArray[np.int64], floats: str | None = None
 ) -> Points:
     """The n × d values mantissa / 10^places, exactly. Places may be negative."""
     common = max(0, int(places.max()))

@@ -1,6 +1,7 @@
 """The two things that raise. A false claim is a result, and is returned."""
 
 from collections.abc import Collection
+from numbers import Integral
 
 
 class InvalidInput(ValueError):
@@ -30,8 +31,8 @@ def one_of(setting: str, value: object, choices: Collection[str]) -> str:
 
 def whole_number(setting: str, value: object, least: int = 0, most: int | None = None) -> int:
     """`value` as an int within its range."""
-    if not isinstance(value, bool) and hasattr(value, "__index__"):
-        number: int = value.__index__()
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
         if least <= number and (most is None or number <= most):
             return number
     span = f"of at least {least}" if most is None else f"from {least} to {most}"

@@ -9,9 +9,14 @@ SHORT_DIGITS = {8: 15, 4: 6, 2: 3}
 """By size in bytes: every decimal of this many digits survives a trip through the float."""
 
 
-def is_float(value: object) -> bool:
+def is_float(value: Any) -> bool:
     """True for Python's and numpy's floats."""
-    return isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f"
+    return isinstance(value, float) or (array_kind(value) == "f" and not value.shape)
+
+
+def array_kind(value: Any) -> str:
+    """numpy's letter for the type of an array or a scalar; empty for anything else."""
+    return getattr(getattr(value, "dtype", None), "kind", "")
 
 
 def _shortest(value: Any) -> str:

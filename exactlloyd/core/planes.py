@@ -31,7 +31,7 @@ class Planes:
     known_size: float | None = None
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[int]]) -> "Planes | None":
+    def of(cls, rows: Sequence[Sequence[int]] | NDArray[np.object_]) -> "Planes | None":
         rest = np.array(rows, dtype=object)
         if int(max(rest.max(), -rest.min())).bit_length() > MAX_BITS:
             return None

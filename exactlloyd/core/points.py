@@ -32,6 +32,19 @@ def lowest_terms(numerators: Row, denominator: int) -> Centre:
     return tuple([v // common for v in numerators]), denominator // common
 
 
+def common_scale(denominators: Iterable[int], count: int) -> int:
+    """The least common denominator, if `count` values can be held over it."""
+    scale = 1
+    for denominator in denominators:
+        scale = lcm(scale, denominator)
+        if scale.bit_length() * count > MAX_GRID_BITS:
+            raise InvalidInput(
+                f"the {count:,} values have too long a common denominator to hold exactly; "
+                "round them to a fixed number of decimals"
+            )
+    return scale
+
+
 class Points(Sequence[Point]):
     """n points of d coordinates, held as rows of ints or, when they are many, as float arrays.
 
@@ -47,14 +60,8 @@ class Points(Sequence[Point]):
     @classmethod
     def of(cls, points: Sequence[Sequence[Fraction | int]], floats: str | None = None) -> "Points":
         """From rationals that are known to form a table."""
-        scale, most = 1, MAX_GRID_BITS // (len(points) * len(points[0]))
-        for denominator in {x.denominator for point in points for x in point}:
-            scale = lcm(scale, denominator)
-            if scale.bit_length() > most:
-                raise InvalidInput(
-                    "the values have too many different denominators to hold exactly; "
-                    "round them to a fixed number of decimals"
-                )
+        denominators = {x.denominator for point in points for x in point}
+        scale = common_scale(denominators, len(points) * len(points[0]))
         rows = [tuple([x.numerator * (scale // x.denominator) for x in point]) for point in points]
         return cls(rows, scale, floats)
 

@@ -1,13 +1,13 @@
 """The door for points, centres, weights and labels, in whatever form a caller holds them."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from itertools import chain
 from math import isfinite
 from typing import Any
 
 from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
-from exactlloyd.core.floats import READINGS, is_float, read_floats
+from exactlloyd.core.floats import READINGS, array_kind, is_float, read_floats
 from exactlloyd.core.points import Point, Points
 from exactlloyd.core.rationals import exact_text, rational
 
@@ -21,7 +21,7 @@ def read_points(values: Any, floats: str | None = None, noun: str = "point") -> 
     `floats` is "decimal", "binary", or None to take decimals when every float is a short one.
     """
     if floats is not None:
-        floats = None if floats == "auto" else one_of("floats", floats, READINGS)
+        floats = one_of("floats", floats, READINGS)
     if isinstance(values, Points):
         return values
     if not isinstance(values, list | tuple):
@@ -29,9 +29,7 @@ def read_points(values: Any, floats: str | None = None, noun: str = "point") -> 
     if hasattr(values, "dtype"):
         if values.size >= _ARRAY_SIZE and (points := _array_points(values, floats)):
             return points
-        # tolist would widen a float32, and so hide that it is a short decimal.
-        narrow = values.dtype.kind == "f" and values.dtype.itemsize != 8
-        values = [list(row) for row in values] if narrow else values.tolist()
+        values = _listed(values)
     rows = _table(values, noun)
     kinds = set(map(type, chain.from_iterable(rows)))
     if kinds == {int}:
@@ -51,19 +49,18 @@ def _array_points(array: Any, floats: str | None) -> Points | None:
     return array_points(array, floats)
 
 
+def _listed(array: Any) -> list[Any]:
+    """tolist would widen a float32, and so hide that it is a short decimal."""
+    return list(array) if array_kind(array) == "f" and array.itemsize != 8 else array.tolist()
+
+
 def _unwrapped(values: Any, noun: str) -> Any:
     """A list, or a two-dimensional array."""
-    if hasattr(values, "columns") and len(set(map(str, values.dtypes))) > 1:
-        # One array for all columns would round large integers and widen float32.
-        names = values.columns
-        columns = (
-            (values[c] for c in names)
-            if not hasattr(values, "items")
-            else (column for _, column in values.items())
-        )
-        arrays = (column.to_numpy() for column in columns)
-        lists = (list(a) if a.dtype.kind == "f" and a.itemsize != 8 else a.tolist() for a in arrays)
-        return list(zip(*lists, strict=True))
+    if hasattr(values, "toarray"):
+        raise InvalidInput(f"{noun}s: the matrix is sparse; give its toarray()")
+    if hasattr(values, "columns") and not _shares_one_array(values):
+        columns = (c for _, c in values.items()) if hasattr(values, "items") else values
+        return list(zip(*[_listed(column.to_numpy()) for column in columns], strict=True))
     if hasattr(values, "__array__") and not isinstance(values, Sequence):
         import numpy
 
@@ -78,6 +75,12 @@ def _unwrapped(values: Any, noun: str) -> Any:
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise InvalidInput(f"{noun}s: {quoted(values)} is not a list; give one entry a {noun}")
     return list(values)
+
+
+def _shares_one_array(frame: Any) -> bool:
+    """One array for unlike or nullable columns would round large integers and widen float32."""
+    kinds = set(frame.dtypes)
+    return len(kinds) < 2 and not any(hasattr(kind, "na_value") for kind in kinds)
 
 
 def _table(values: Sequence[Any], noun: str) -> list[tuple[Any, ...]]:
@@ -99,7 +102,8 @@ def _table(values: Sequence[Any], noun: str) -> list[tuple[Any, ...]]:
 def _is_row(value: object) -> bool:
     if isinstance(value, int | float | str | bytes | Mapping | Set):
         return False
-    return hasattr(value, "__len__") and getattr(value, "ndim", 1) > 0
+    sized = hasattr(value, "__len__") and getattr(value, "ndim", 1) > 0
+    return sized or isinstance(value, Iterator)
 
 
 def _mixed_points(rows: list[tuple[Any, ...]], floats: str | None, noun: str) -> Points:
@@ -123,10 +127,7 @@ def _mixed_points(rows: list[tuple[Any, ...]], floats: str | None, noun: str) ->
 
 def _read_beside(values: Any, points: Points, floats: str | None, noun: str) -> Points:
     """Floats that go with binary points are binary too."""
-    forced = floats not in (None, "auto")
-    return read_points(
-        values, "binary" if points.floats == "binary" and not forced else floats, noun
-    )
+    return read_points(values, floats or ("binary" if points.floats == "binary" else None), noun)
 
 
 def read_centre_table(values: Any, points: Points, floats: str | None = None) -> Points:
@@ -149,11 +150,10 @@ def read_weights(values: Any, points: Points, floats: str | None = None) -> Poin
     """One weight a point, held as points on the line. None stands for weights of 1."""
     if values is None:
         return None
-    weights = _read_beside(values, points, floats, "weight")
-    if (weights.n, weights.d) != (points.n, 1):
+    weights = _flat(_read_beside(values, points, floats, "weight"), "weight")
+    if weights.n != points.n:
         raise InvalidInput(
-            f"weights: there are {weights.n * weights.d} for {points.n} points; "
-            "give a flat list with one weight a point"
+            f"weights: there are {weights.n} for {points.n} points; give one a point"
         )
     least, most = weights.extremes()
     if least < 0:
@@ -168,14 +168,13 @@ def read_weights(values: Any, points: Points, floats: str | None = None) -> Poin
 
 def read_labels(values: Any, points: Points, k: int | None = None) -> tuple[int, ...]:
     """One label a point, counted from 0, and below k if that is given."""
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
-        raise InvalidInput(f"labels: {quoted(values)} is not a list; give one label a point")
-    labels = values.tolist() if hasattr(values, "tolist") else list(values)
-    if not isinstance(labels, list) or len(labels) != points.n:
-        count = len(labels) if isinstance(labels, list) else 1
-        raise InvalidInput(f"labels: there are {count} for {points.n} points; give one a point")
-    if set(map(type, labels)) != {int}:
-        labels = [_label(value, i) for i, value in enumerate(labels)]
+    labels = values.tolist() if array_kind(values) in ("i", "u") else values
+    if not isinstance(labels, list | tuple) or set(map(type, labels)) != {int}:
+        labels = _whole_labels(_flat(read_points(values, "binary", "label"), "label"))
+    if len(labels) != points.n:
+        raise InvalidInput(
+            f"labels: there are {len(labels)} for {points.n} points; give one a point"
+        )
     if min(labels) < 0 or (k is not None and max(labels) >= k):
         i = next(i for i, z in enumerate(labels) if z < 0 or (k is not None and z >= k))
         span = "from 0" if k is None else f"from 0 to {k - 1}"
@@ -193,11 +192,16 @@ def read_indices(setting: str, values: Any, n: int) -> tuple[int, ...]:
     return tuple([whole_number(setting, i, 0, n - 1) for i in values])
 
 
-def _label(value: Any, i: int) -> int:
-    place = f"the label of point {i + 1}"
-    label = (
-        Fraction(float(value)) if is_float(value) and isfinite(value) else rational(value, place)
-    )
-    if label.denominator != 1:
-        raise InvalidInput(f"{place} is {quoted(value)}; use a whole number")
-    return label.numerator
+def _flat(table: Points, noun: str) -> Points:
+    if table.d > 1:
+        raise InvalidInput(f"{noun}s: there are {table.d} columns; give a flat list")
+    return table
+
+
+def _whole_labels(table: Points) -> list[int]:
+    for i, (z,) in enumerate(table.rows):
+        if z % table.scale:
+            raise InvalidInput(
+                f"the label of point {i + 1} is {exact_text(table[i][0])}; use a whole number"
+            )
+    return [z // table.scale for (z,) in table.rows]

@@ -1,6 +1,8 @@
 """A compiled scan of a large table of plain decimals. It reads a row exactly, or declines it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,9 @@ from numpy.typing import NDArray
 
 from exactlloyd.core.arrays import decimal_points
 from exactlloyd.core.planes import Planes
-from exactlloyd.core.points import Points
+from exactlloyd.core.points import Points, common_scale
 from exactlloyd.fast.compiling import compiled, inlined
 from exactlloyd.files.columns import Columns
-
-MAX_DECLINED = 1000
-"""The scan gives up at this many declined rows."""
 
 _MAX_PLACES = 60
 _BLOCK = 1 << 15
@@ -27,67 +26,105 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Scan:
-    """The rows that were read, each value as ±magnitude / 10^places."""
+class _Numbers:
+    """Rows of values ±magnitude / 10^places, and the rows that were read another way."""
 
-    data: bytes
-    columns: Columns
     magnitudes: Array
     places: Array
     negative: Array
-    name_spans: Array
-    declined: list[tuple[int, str]]
-    """Row numbers and their text."""
+    others: dict[int, list[Fraction]]
+    """By position. The arrays hold zeros there."""
 
-    def points(self) -> tuple[Points, Points | None, list[str]] | None:
-        """Points, weights and names; None if the plain reader must take over."""
-        d = len(self.columns.coordinates)
-        if len(self.declined) == MAX_DECLINED or not len(self.places):
-            return None
-        if not (points := self._exact(slice(d))):
-            return None
-        weights = None
-        if self.columns.weight is not None and not (weights := self._exact(slice(d, None))):
-            return None
-        spans = () if self.columns.name is None else zip(*self.name_spans.T, strict=True)
-        names = [self.data[start:end].decode().strip() for start, end in spans]
-        return points, weights, names
-
-    def _exact(self, part: slice) -> Points | None:
-        """A block at a time, as the conversion's temporaries are many times its input."""
-        n, d = self.places[:, part].shape
-        common, step = max(0, int(self.places[:, part].max())), _BLOCK // d + 1
+    def exact(self) -> Points:
+        denominators = {x.denominator for row in self.others.values() for x in row}
+        common = max(0, int(self.places.max()))
+        scale = common_scale({10**common, *denominators}, self.places.size)
         arrays: list[Array] = []
-        for rows in (slice(start, start + step) for start in range(0, n, step)):
-            # Shifted so, the values are already the grid's integers. 19 digits leave no sign bit.
-            shifted = self.places[rows, part].astype(np.int64) - common
-            if (planes := decimal_points(self.magnitudes[rows, part], shifted).planes) is None:
-                return None
-            arrays += [np.zeros((n, d)) for _ in planes.arrays[len(arrays) :]]
+        for rows in self._blocks():
+            if (planes := self._planes(rows, common, scale)) is None:
+                blocks = (self._integers(block, scale).tolist() for block in self._blocks())
+                return Points([tuple(row) for block in blocks for row in block], scale)
+            arrays += [np.zeros(self.places.shape) for _ in planes.arrays[len(arrays) :]]
             for array, plane in zip(arrays, planes.arrays, strict=False):
-                array[rows] = np.where(self.negative[rows, part], 0 - plane, plane)
-        return Points(Planes(tuple(arrays)), 10**common)
+                array[rows] = plane
+        return Points(Planes(tuple(arrays)), scale)
+
+    def _blocks(self) -> Iterator[slice]:
+        """The conversion's temporaries are many times its input, so it takes a block at a time."""
+        n, d = self.places.shape
+        step = _BLOCK // d + 1
+        return (slice(start, start + step) for start in range(0, n, step))
+
+    def _planes(self, rows: slice, common: int, scale: int) -> Planes | None:
+        if self.others:
+            return Planes.of(self._integers(rows, scale))
+        # Shifted so, the values are already the grid's integers. 19 digits leave no sign bit.
+        shifted = self.places[rows].astype(np.int64) - common
+        sizes = decimal_points(self.magnitudes[rows], shifted).planes
+        return sizes and Planes(
+            tuple(np.where(self.negative[rows], 0 - size, size) for size in sizes.arrays)
+        )
+
+    def _integers(self, rows: slice, scale: int) -> Array:
+        """These rows times `scale`, as Python's integers."""
+        units = [scale // Fraction(10) ** p for p in range(-_MAX_PLACES, _MAX_PLACES + 1)]
+        whole: Array = np.array(units, object)[self.places[rows] + _MAX_PLACES]
+        whole *= self.magnitudes[rows].astype(object)
+        np.negative(whole, out=whole, where=self.negative[rows])
+        for at in self.others.keys() & range(rows.start, rows.stop):
+            whole[at - rows.start] = [x.numerator * scale // x.denominator for x in self.others[at]]
+        return whole
 
 
-def scan(text: str, separator: str, columns: Columns) -> Scan:
-    data, count = text.encode(), len(columns.numeric)
+def scan(
+    text: str,
+    separator: str,
+    columns: Columns,
+    read_line: Callable[[str, int], Iterator[tuple[list[Fraction], str]]],
+) -> tuple[Points, Points | None, list[str]]:
+    """Points, weights and names.
+
+    `read_line` gets each declined row and its number, and yields its values and name if it is a
+    point. So every error is worded by the plain reader.
+    """
+    data, count, d = text.encode(), len(columns.numeric), len(columns.coordinates)
     roles = np.full(len(columns.headings) + 1, _EMPTY)
     roles[list(columns.left_out)] = _SKIPPED
     roles[list(columns.numeric)] = range(count)
     if columns.name is not None:
         roles[columns.name] = _NAME
-    most = min(data.count(b"\n") + data.count(b"\r"), len(data) // count) + 1
-    numbers = tuple(np.empty((most, count), kind) for kind in (np.uint64, np.int8, np.bool_))
-    spans, declined = np.zeros((most, 2), np.int64), np.empty((MAX_DECLINED, 3), np.int64)
+    lines = data.count(b"\n") + data.count(b"\r") + 1
+    most = min(lines, len(data) // count + 1)
+    numbers = [np.empty((most, count), kind) for kind in (np.uint64, np.int8, np.bool_)]
+    spans, declined = np.zeros((most, 2), np.int64), np.empty((lines, 4), np.int64)
     marks = ord(separator), ord("," if columns.decimal_commas else ".")
     read, unread = _scan(
-        np.frombuffer(data, np.uint8), *marks, columns.first_row, roles,
-        len(columns.coordinates), numbers, spans, declined,
+        np.frombuffer(data, np.uint8), *marks, columns.first_row, roles, d, tuple(numbers),
+        spans, declined,
     )  # fmt: skip
-    magnitudes, places, negative = (array[:read] for array in numbers)
-    _even_out(magnitudes.reshape(-1), places.reshape(-1))
-    lines = [(row, data[start:end].decode()) for row, start, end in declined[:unread].tolist()]
-    return Scan(data, columns, magnitudes, places, negative, spans[:read], lines)
+    numbers, spans = [array[:read] for array in numbers], spans[:read]
+    _even_out(numbers[0].reshape(-1), numbers[1].reshape(-1))
+
+    before, others, other_names = [], {}, []
+    for position, row, start, end in map(np.ndarray.tolist, declined[:unread]):
+        for values, name in read_line(data[start:end].decode(), row):
+            others[position + len(before)] = values
+            before.append(position)
+            other_names.append(name)
+    if others:
+        *numbers, spans = (np.insert(array, before, 0, axis=0) for array in (*numbers, spans))
+
+    def exact(part: slice) -> Points:
+        magnitudes, places, negative = (array[:, part] for array in numbers)
+        rows = {at: values[part] for at, values in others.items()}
+        return _Numbers(magnitudes, places, negative, rows).exact()
+
+    names = []
+    if columns.name is not None:
+        names = [data[start:end].decode().strip() for start, end in zip(*spans.T, strict=True)]
+        for at, name in zip(others, other_names, strict=True):
+            names[at] = name
+    return exact(slice(d)), None if columns.weight is None else exact(slice(d, None)), names
 
 
 @compiled
@@ -95,10 +132,13 @@ def _scan(
     data: Array, separator: int, mark: int, first_row: int, roles: Array, d: int,
     numbers: tuple[Array, ...], spans: Array, declined: Array,
 ) -> tuple[int, int]:  # fmt: skip
-    """Fill the arrays, and count the rows read and the rows declined."""
+    """Fill the arrays, and count the rows read and the rows declined.
+
+    Of a declined row it notes how many were read before it, its number, its start and its end.
+    """
     magnitudes, places, negative = numbers
     at = row = read = unread = 0
-    while at < len(data) and unread < len(declined):
+    while at < len(data):
         row_start, row, column, found, plain, blank = at, row + 1, 0, 0, True, True
         spans[read, 0] = spans[read, 1] = 0
         while True:
@@ -110,8 +150,7 @@ def _scan(
                 negative[read, role] = minus
                 found += fine and not (minus and role >= d)
             elif start < end:
-                comment = blank and (data[start] == _HASH or data[start] == _MINUS)
-                plain &= role != _EMPTY and not comment
+                plain &= role != _EMPTY and not (blank and data[start] == _HASH)
                 if role == _NAME:
                     spans[read, 0], spans[read, 1] = start, end
             plain &= simple
@@ -126,7 +165,7 @@ def _scan(
         if plain and found == magnitudes.shape[1]:
             read += 1
         else:
-            declined[unread, 0], declined[unread, 1], declined[unread, 2] = row, row_start, at
+            declined[unread] = read, row, row_start, at
             unread += 1
     return read, unread
 

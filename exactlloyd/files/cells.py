@@ -15,7 +15,7 @@ _PLAIN_SIGNS = str.maketrans(",．－／", "..-/")
 _MISSING = re.compile(r"[-+]?(?:nan|inf|infinity)|n/?a|null|none", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+−]?\d{1,3}(?:[.,'\s]\d{3})+(?:[.,]\d+)?")
-_COMMENT = re.compile(r"# |```|:?-{3,}:?$")  # The last two are Markdown's fence and rule.
+_MARKDOWN = re.compile(r"```\w*|[ :]*---[- :]*")  # A fence, or the rule under a header.
 _WORKBOOK_FAULTS = {
     "date": "is a date; format the column as text, and type the number again",
     "error": "is an error; correct its formula",
@@ -43,7 +43,9 @@ def is_value(cell: str) -> bool:
 
 def is_comment(row: Row, separator: str | None) -> bool:
     first = row.cell(0) or row.cell(1)
-    return _COMMENT.match(first.strip()) is not None or (first, separator) == ("#", " ")
+    if first.strip().startswith("# ") or (first, separator) == ("#", " "):
+        return True
+    return _MARKDOWN.fullmatch("".join(row.cells)) is not None
 
 
 def has_decimal_commas(cells: Iterable[str], separator: str | None) -> bool:

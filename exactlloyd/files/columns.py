@@ -7,13 +7,14 @@ from functools import cached_property
 
 from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.files.cells import has_decimal_commas, is_number, is_word
-from exactlloyd.files.headers import TELLING_ROWS, split_header
+from exactlloyd.files.headers import TELLING_ROWS, counts, split_header
 from exactlloyd.files.tables import Table
 
 _AXIS = re.compile(r"[xyzt]|[xv]_?\d+", re.IGNORECASE)
 _NAME = re.compile(
     r"(?i:names?|(.*[ _.-])?id|id[ _.-].*|姓名|名稱|名字|編號|學號|代號)|.*[a-z]I[Dd]"
 )
+_NUMBERED = re.compile(r"point|subject|sample|object|item|instance|obs(ervation)?", re.IGNORECASE)
 _SERIAL = re.compile(r"index|idx|row|#|no\.?|nr\.?|unnamed: \d+|序號", re.IGNORECASE)
 _GROUP = re.compile(r"labels?|cluster|class|group|target|標籤|類別", re.IGNORECASE)
 _WEIGHT = re.compile(r"weights?|權重", re.IGNORECASE)
@@ -163,7 +164,12 @@ def _name_column(free: dict[int, list[str]], headings: tuple[str, ...]) -> int |
     distinct = [c for c, values in free.items() if all(values) and len(set(values)) == len(values)]
     headed = [c for c in free if _NAME.fullmatch(headings[c])]
     worded = [c for c in distinct if _is_text(free[c], headings[c])]
-    return next(iter([c for c in headed if c in worded] + headed + worded), None)
+    numbered = [c for c in free if _NUMBERED.fullmatch(headings[c]) and _counts_rows(free[c])]
+    return next(iter([c for c in headed if c in worded] + headed + worded + numbered), None)
+
+
+def _counts_rows(values: list[str]) -> bool:
+    return len(values) > 2 and (counts(values) or counts(values, 1))
 
 
 def _with_coordinates(columns: Columns, free: dict[int, list[str]]) -> Columns:
@@ -173,7 +179,8 @@ def _with_coordinates(columns: Columns, free: dict[int, list[str]]) -> Columns:
         c
         for c, values in free.items()
         if not _is_text(values, headings[c])
-        and not any(kind.fullmatch(headings[c]) for kind in (_NAME, _SERIAL, _GROUP))
+        and not (_NAME.fullmatch(headings[c]) or _GROUP.fullmatch(headings[c]))
+        and not (_SERIAL.fullmatch(headings[c]) and all(v.isdigit() for v in values if v))
         and not (c == 0 and any(headings) and not headings[0])  # A data frame's index.
     ]
     if not kept:
@@ -195,11 +202,11 @@ def _with_coordinates(columns: Columns, free: dict[int, list[str]]) -> Columns:
 
 def _doubt(columns: Columns, kept: list[int], values: list[str]) -> str:
     """A first coordinate that counts the rows may be an index: refuse if it is likely."""
-    counts = any(values == [str(start + i) for i in range(len(values))] for start in (0, 1))
-    if not counts or len(values) < 3 or len(kept) < 2 or _AXIS.fullmatch(columns.headings[kept[0]]):
+    heading = columns.headings[kept[0]]
+    if not _counts_rows(values) or len(kept) < 2 or _AXIS.fullmatch(heading):
         return ""
     title, option = columns.title(kept[0]), f"--ignore {kept[0] + 1}"
-    if len(values) >= TELLING_ROWS and len(kept) > 2:
+    if heading and len(values) >= TELLING_ROWS and len(kept) > 2:
         raise InvalidInput(
             f"{columns.place}: {title} counts the rows, like an index; "
             f"leave it out with {option}, or keep it with --columns"

@@ -50,18 +50,25 @@ def _first_point(rows: list[Row]) -> int | None:
 def _is_numeric_header(rows: list[Row], place: str) -> bool:
     """Data frames head their columns 0, 1, 2…, and years make headings too."""
     first, *others = (cell.strip().lower() for cell in rows[0].cells)
-    if first in ("name", "id") or (not first and 0 in _filled(rows[-1]) and _counts(others)):
+    if first in ("name", "id") or (not first and 0 in _filled(rows[-1]) and counts(others)):
         return True
     decimals = all("." in cell for row in rows[1:] for cell in row.cells)
-    if _counts([first, *others]) and others and decimals and len(rows) > TELLING_ROWS:
+    numbered = counts([first, *others]) and others and decimals and len(rows) > TELLING_ROWS
+    dated = not is_number(first) and _has_years(rows[0]) and not any(map(_has_years, rows[1:]))
+    if numbered or (dated and len(rows) > 1):
         raise InvalidInput(
             f"{place}, row {rows[0].number} may be a header or a point; add --header or --no-header"
         )
     return False
 
 
-def _counts(cells: list[str]) -> bool:
-    return cells == [str(i) for i in range(len(cells))]
+def counts(cells: list[str], start: int = 0) -> bool:
+    return cells == [str(i) for i in range(start, start + len(cells))]
+
+
+def _has_years(row: Row) -> bool:
+    cells = [cell.strip() for cell in row.cells[1:] if cell.strip()]
+    return len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
 
 
 def _refuse_lone_heading(title: Row, body: list[Row], place: str) -> None:

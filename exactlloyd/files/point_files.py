@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from os.path import splitext
 from typing import Any
 
-from exactlloyd.core.errors import InvalidInput
-from exactlloyd.core.reading import read_points
+from exactlloyd.core.errors import InvalidInput, whole_number
+from exactlloyd.core.reading import read_centres, read_labels, read_points, read_weights
+from exactlloyd.core.rules import Rules
+from exactlloyd.engine.api import read_names
 from exactlloyd.files.columns import Selection
 from exactlloyd.files.inline import parse_points
 from exactlloyd.files.point_tables import Source, table_source, text_source
-from exactlloyd.files.problems import parse_document, problem_keywords
+from exactlloyd.files.problems import RULE_KEYS, parse_document, problem_keywords
 from exactlloyd.files.tables import is_workbook, parse_table
 from exactlloyd.files.text import MAX_DATA_BYTES, decode, place_of, read_bytes
 
@@ -65,12 +67,27 @@ def _document(document: Any, place: str, key: str) -> dict[str, Any]:
     if key == "points" or not isinstance(document, dict):
         keywords = problem_keywords(document, place)
         try:
-            return keywords | {"points": read_points(keywords["points"], noun=key[:-1])}
+            return _checked(keywords, key[:-1])
         except InvalidInput as error:
             raise InvalidInput(f"{place}: {error}") from None
     if document.get(key) is None:
         raise InvalidInput(f"{place} has no {key}; add them under that key")
     return {"points": document[key]}
+
+
+def _checked(keywords: dict[str, Any], noun: str) -> dict[str, Any]:
+    """Read each entry now, while a fault can still be laid to the file and not to an option."""
+    points = read_points(keywords["points"], keywords.get("floats"), noun)
+    Rules.of(**{key: keywords[key] for key in RULE_KEYS if key in keywords})
+    read_names(keywords.get("names"), points)
+    k = whole_number("k", keywords["k"], 1) if "k" in keywords else None
+    if "centres" in keywords:
+        read_centres(keywords["centres"], points)
+    if "labels" in keywords:
+        read_labels(keywords["labels"], points, k)
+    if "weights" in keywords:
+        keywords["weights"] = read_weights(keywords["weights"], points)
+    return keywords | {"points": points}
 
 
 def _array(data: bytes, place: str) -> Any:

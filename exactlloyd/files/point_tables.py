@@ -1,7 +1,7 @@
 """From a table to exact points, with their names and weights."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -46,17 +46,14 @@ def text_source(
     separator = best_separator(text, SEPARATORS + " " * spaced, _numbers_found)
     rows = list(islice(text_rows(opening, place, separator), OPENING_ROWS))
     columns = choose_columns(Table(place, rows, separator), selection, expected)
-    if len(text) >= BULK_LENGTH:
-        from exactlloyd.files.bulk import scan
+    if len(text) < BULK_LENGTH:
+        return _source(columns, *_read_rows(text_rows(text, place, separator), columns, separator))
+    from exactlloyd.files.bulk import scan
 
-        found = scan(text, separator, columns)
-        # The plain reader judges the rows that the scan declined, so errors are worded once.
-        declined = (r for n, line in found.declined for r in text_rows(line, place, separator, n))
-        if not any(_values(row, columns, separator) for row in declined) and (
-            whole := found.points()
-        ):
-            return _source(columns, *whole)
-    return _source(columns, *_read_rows(text_rows(text, place, separator), columns, separator))
+    def read_line(line: str, number: int) -> Iterator[tuple[list[Fraction], str]]:
+        return _entries(text_rows(line, place, separator, number), columns, separator)
+
+    return _source(columns, *scan(text, separator, columns, read_line))
 
 
 def _numbers_found(rows: list[Row]) -> int:
@@ -66,10 +63,18 @@ def _numbers_found(rows: list[Row]) -> int:
     return sum(map(is_number, cells)) - sum(not is_number(cell) for cell in stuck)
 
 
+def _entries(
+    rows: Iterable[Row], columns: Columns, separator: str | None
+) -> Iterator[tuple[list[Fraction], str]]:
+    """Each point's values and name. Titles and comments are passed over."""
+    for row in rows:
+        if row.number >= columns.first_row and not is_comment(row, separator):
+            name = "" if columns.name is None else row.cell(columns.name).strip()
+            yield _values(row, columns, separator), name
+
+
 def _values(row: Row, columns: Columns, separator: str | None) -> list[Fraction]:
-    """A row's coordinates, and then its weight. Titles and comments have none."""
-    if row.number < columns.first_row or is_comment(row, separator):
-        return []
+    """A row's coordinates, and then its weight."""
     place, values = f"{columns.place}, row {row.number}", []
     for column in columns.numeric:
         if separator and column >= len(row.cells):
@@ -99,13 +104,12 @@ def _read_rows(
     rows: Iterable[Row], columns: Columns, separator: str | None
 ) -> tuple[Points, Points | None, list[str]]:
     points, weights, names = [], [], []
-    for row in rows:
-        if values := _values(row, columns, separator):
-            if columns.weight is not None:
-                weights.append((values.pop(),))
-            if columns.name is not None:
-                names.append(row.cell(columns.name).strip())
-            points.append(values)
+    for values, name in _entries(rows, columns, separator):
+        if columns.weight is not None:
+            weights.append((values.pop(),))
+        if columns.name is not None:
+            names.append(name)
+        points.append(values)
     return Points.of(points), Points.of(weights) if weights else None, names
 
 

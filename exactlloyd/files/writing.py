@@ -34,7 +34,7 @@ def check_outputs(paths: Sequence[FilePath], inputs: Sequence[FilePath]) -> None
 
 def write_file(path: FilePath, content: str | bytes, inputs: Iterable[FilePath] = ()) -> None:
     """Text is written as UTF-8, with its line ends as they are. "-" is standard output."""
-    data = content.encode() if isinstance(content, str) else content
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     check_output(path, inputs)
     if path == "-" or _is_same(path, 1):
         sys.stdout.flush()

@@ -55,5 +55,30 @@ def test_a_fault_far_down_is_found_without_the_plain_reader(row, message):
     assert message in error
 
 
+@pytest.mark.parametrize("odd", ["-1/3", "0." + "1" * 25, "0." + "1" * 120, "1e70"])
+def test_only_the_rows_that_the_scan_declines_go_to_the_plain_reader(odd):
+    rows = [[f"p{i}", f"{i - 90}.25", f"{i}e1"] for i in range(200)]
+    rows[0][1] = rows[120][1] = rows[121][1] = odd
+    rows[-1][2] = odd.lstrip("-")
+    lines = ["name,x,weight", *map(",".join, rows)]
+    lines.insert(50, "# a comment")
+    with (
+        patch.object(point_tables, "_values", wraps=point_tables._values) as plain,
+        patch("exactlloyd.files.bulk._BLOCK", 60),
+    ):
+        keywords = read("\n".join(lines), 0)
+    assert plain.call_count == 4
+    assert keywords == {
+        "names": [name for name, _, _ in rows],
+        "points": [(Fraction(x),) for _, x, _ in rows],
+        "weights": [(Fraction(w),) for _, _, w in rows],
+    }
+
+
+def test_one_value_that_would_lengthen_all_the_others_too_much_is_refused():
+    with patch("exactlloyd.core.points.MAX_GRID_BITS", 10**5):
+        assert "common denominator" in read("1,2\n" * 500 + "1e-99,2", 0)
+
+
 def test_many_fractions_are_all_read():
     assert read("1/3,2\n" * 1500, 0)["points"] == [(Fraction(1, 3), 2)] * 1500

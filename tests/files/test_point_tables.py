@@ -66,15 +66,41 @@ def test_options_choose_columns_by_heading_or_number():
 def test_a_column_that_counts_the_rows_is_never_taken_silently():
     assert "--ignore 1" in read("1,5\n2,7\n3,4").columns.sentence()
     text = "".join(f"{i},5,6\n" for i in range(1, 11))
+    assert "--ignore 1" in read(text).columns.sentence()
     with pytest.raises(InvalidInput, match="like an index"):
+        read("a,b,c\n" + text)
+    assert read("a,b,c\n" + text, columns="1,2,3").keywords["points"].d == 3
+
+
+def test_every_column_of_numbers_is_a_coordinate_when_there_is_no_header():
+    points = [(i, i * i % 7, 5) for i in range(30)]
+    assert read("\n".join("{},{},{}".format(*p) for p in points)).keywords == {"points": points}
+
+
+def test_numbered_subjects_are_names():
+    assert read("Subject,A\n1,5\n2,7\n3,4").keywords == {
+        "points": [(5,), (7,), (4,)],
+        "names": ["1", "2", "3"],
+    }
+
+
+def test_decimals_are_not_serial_numbers_whatever_their_heading():
+    assert read("NO,NO2\n1.5,10\n-2,0.1\n8,4").keywords["points"] == POINTS
+
+
+def test_years_over_other_numbers_are_not_taken_for_a_point():
+    text = "country,2019,2020\nA,1.5,10\nB,-2,0.1\nC,8,4"
+    with pytest.raises(InvalidInput, match="header or a point"):
         read(text)
-    assert read(text, columns="1,2,3").keywords["points"].d == 3
+    assert read(text, header=True).keywords["points"] == POINTS
+    assert read("A,1990,2020\nB,1985,2001").keywords["points"].n == 2
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("1,2\n3\n4\n5", "row 2"),
+        ("x,y\n---,2\n3,4", "row 2, column 'x': '---'"),
         ("x,y\n1,2\n3", "row 3 ends before column 'y'"),
         ("1,2\n3,4,5", "row 2 has an extra value, '5', in column 3"),
         ("1\n3,4.5\n5,6.5", "row 2 has an extra value"),
