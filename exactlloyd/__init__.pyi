@@ -23,6 +23,13 @@ from .floats.findings import Audit as Audit
 from .floats.summation import summation as summation
 from .marking.code.grading import grade_code as grade_code
 from .marking.grading import grade as grade
+from .marking.setting.making import make as make
+from .marking.setting.vetting import vet as vet
+from .marking.setting.vetting import vet_exercise as vet_exercise
+from .notes.checking import check_notes as check_notes
+from .notes.checking import tag_notes as tag_notes
+from .notes.checking import update_notes as update_notes
+from .notes.comparing import compare_notes as compare_notes
 from .render.elbow_plot import save_elbow as save_elbow
 from .render.explaining import explain as explain
 from .render.named_values import named_values as named_values
