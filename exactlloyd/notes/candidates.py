@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from exactlloyd.answers.quantities import Quantities, Quantity, parts
 from exactlloyd.core.errors import InvalidInput
-from exactlloyd.notes.targets import Wanted
+from exactlloyd.notes.cues import DETAILS
+from exactlloyd.notes.targets import MEMBER_KINDS, Wanted
 from exactlloyd.render.explaining import check_size
 
 _OF_PROBLEM = "points n k d round_count iterations seed_distances seed_chances"
@@ -16,27 +17,7 @@ _OF_ROUND = """centres loss held_loss groups moved ties labels W cluster_losses 
 _OF_CLUSTER = "mean mean_loss median medians median_loss medoid medoids medoid_loss medoid_costs"
 _OF_ONE_ROUND = "terms distances euclidean_distances euclidean_loss"
 _OF_SCOPE = "centres loss groups"
-_DETAILS = [
-    "n",
-    "k",
-    "d",
-    "round_count",
-    "iterations",
-    "seed_distances",
-    "seed_chances",
-    "labels",
-    "W",
-    "cluster_losses",
-    "held_cluster_losses",
-    "sizes",
-    "distances",
-    "euclidean_distances",
-    "terms",
-    "held_terms",
-    "loss_per_point",
-    "medoid_costs",
-    "indices",
-]
+_MINOR = DETAILS | {"W", "cluster_losses", "held_cluster_losses", "loss_per_point"}
 _BY_INDEX = ("groups", "moved", "ties")
 
 
@@ -50,9 +31,9 @@ class Candidate(NamedTuple):
     """Whether the side file names it."""
 
     @property
-    def is_detail(self) -> bool:
+    def is_minor(self) -> bool:
         """Whether prose seldom states it, so that an equal value is more likely chance."""
-        return not self.is_asked and self.name in _DETAILS
+        return not self.is_asked and self.name in _MINOR
 
     @property
     def example(self) -> str:
@@ -73,9 +54,11 @@ def candidates(example: str, quantities: Quantities, also: list[str]) -> list[Ca
                     continue  # That is just one of the points.
                 path, wanted = f"{example}.{quantity.path}", Wanted(problem, quantity)
                 found.append(Candidate(path, wanted, name, number, is_asked))
-                if name in _BY_INDEX and quantity.kind in ("members", "partition"):
+                if name in _BY_INDEX and quantity.kind in MEMBER_KINDS:
                     numbered = wanted._replace(by_index=True)
-                    found.append(Candidate(f"{path}.indices", numbered, "indices", number))
+                    # Off the line, a plain number in a group can only be an index.
+                    topic = "indices" if problem.points.d == 1 else name
+                    found.append(Candidate(f"{path}.indices", numbered, topic, number))
 
     for path in also:
         headlines = list(_existing(quantities, f"{path}.", _OF_SCOPE)) or [quantities[path]]

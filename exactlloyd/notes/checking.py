@@ -37,19 +37,19 @@ def tag_notes(file: FilePath, *, side: FilePath, diff: bool = False) -> NotesRep
     """Tag each result that matches a quantity of the side file, and declare its problem."""
     before = Inspection(_editable(file), read_side_file(side))
     after = Inspection(before.source.edited(_tagging(before)))
-    shown = _save(file, before.source, after.source, diff)
     now = before if diff else Inspection(after.source, before.examples)
     counts = {"tagged": before.counts["matched"]}
     guesses = tuple(_guesses(before, now))
+    shown = _save(file, before.source, after.source, diff)
     return NotesReport(before.source.name, tuple(sorted(now.findings)), counts, guesses, shown)
 
 
 def _tagging(seen: Inspection) -> Iterator[Edit]:
     declared = set(seen.declared)
     for formula, matches in seen.matches.items():
-        found = [match.equal[0] for match in matches if match.equal]
+        found = [match.best for match in matches if match.best]
         if found:
-            paths = [match.equal[0].path if match.equal else NO_PATH for match in matches]
+            paths = [match.best.path if match.best else NO_PATH for match in matches]
             yield tag_edit(seen.source, formula, paths)
         for candidate in found:
             if candidate.example not in declared:
@@ -61,8 +61,8 @@ def _guesses(before: Inspection, now: Inspection) -> Iterator[Finding]:
     """Tags for values that two different quantities have, at their places in the file now."""
     for old, new in zip(before.document.formulas, now.document.formulas, strict=True):
         for match in before.matches.get(old, ()):
-            if match.rival:
-                path = match.equal[0].path
+            if match.best and match.rival:
+                path = match.best.path
                 message = f"tagged as {path}, but it also equals {match.rival.path}"
                 yield now.finding(new.start, "guess", message, None, None, path)
 

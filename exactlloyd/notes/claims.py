@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from exactlloyd.answers.comparison import name_key
 from exactlloyd.answers.formulas import value_of
-from exactlloyd.answers.syntax import Chain, Group, Node, Symbol
+from exactlloyd.answers.syntax import Chain, Group, Node, Number, Symbol
 from exactlloyd.notes.statements import WORDS, bare_list, leaves
+
+_WORDS = re.compile(WORDS)
 
 
 class Link(NamedTuple):
     node: Node
     loosely: bool = False
-    """Whether it follows ≈."""
+    """Whether its whole numbers may be roundings: it follows ≈, and shows no decimals."""
 
 
 class Claim(NamedTuple):
@@ -51,10 +53,20 @@ def claims_of(chains: list[Chain], text: str, names: Collection[str]) -> list[Cl
         for first, last in pairwise(cuts):
             stated = [i for i in range(first, last) if states(links[i])]
             if stated:
-                run = tuple(Link(links[i], "≈" in signs[first:i]) for i in stated)
+                run = tuple(_link(links[i], signs[first:i]) for i in stated)
                 label = "" if stated[0] == first else text[links[first].start : links[first].end]
                 claims.append(Claim(run, label, is_bound))
     return claims
+
+
+def _link(node: Node, earlier_signs: tuple[str, ...]) -> Link:
+    return Link(node, "≈" in earlier_signs and not decimals_in(node))
+
+
+def decimals_in(node: Node) -> int:
+    """The most decimals that any of its numbers is typed with."""
+    typed = (leaf for leaf in leaves(node) if isinstance(leaf, Number) and leaf.form == "decimal")
+    return max((leaf.places or 0 for leaf in typed), default=0)
 
 
 def _with_lists(chains: list[Chain], text: str) -> list[tuple[list[Node], tuple[str, ...]]]:
@@ -62,8 +74,9 @@ def _with_lists(chains: list[Chain], text: str) -> list[tuple[list[Node], tuple[
     statements: list[tuple[Chain, list[Node]]] = []
     for chain in chains:
         items = statements[-1][1] if statements else []
-        goes_on = items and not chain.relations and "," in text[items[-1].end : chain.start]
-        if goes_on and not ("quad" in text[items[-1].end : chain.start] and _is_word(chain)):
+        is_item = items and not chain.relations and "," in text[items[-1].end : chain.start]
+        # Words after a value are a remark on it, though in a list of names they are a name.
+        if is_item and (value_of(items[-1]) is None or not _WORDS.match(text, chain.start)):
             items.append(chain.links[0])
         else:
             statements.append((chain, [chain.links[-1]]))
@@ -71,10 +84,6 @@ def _with_lists(chains: list[Chain], text: str) -> list[tuple[list[Node], tuple[
         ([*chain.links[:-1], bare_list(tuple(items)) if items[1:] else items[0]], chain.relations)
         for chain, items in statements
     ]
-
-
-def _is_word(chain: Chain) -> bool:
-    return value_of(chain.links[0]) is None
 
 
 def itemised(claims: list[Claim]) -> list[Claim]:

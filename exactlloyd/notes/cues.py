@@ -1,53 +1,84 @@
-"""What the words right beside a value call it, in English and Chinese."""
+"""What the words around a value say about it, in English and Chinese.
+
+A cue is a word right beside a value, which rules other quantities out. A topic is a word anywhere
+near it, which lets in the many small numbers of a table: they would match most slips by chance.
+"""
 
 import re
+
+from exactlloyd.notes.scanning import BLANK_LINE
 
 ORDINAL = "ordinal"
 """The value numbers something, as in "round 2", and is no result."""
 
-_LOSSES = """loss held_loss mean_loss median_loss medoid_loss euclidean_loss squared_loss
-    manhattan_loss extra_loss W cluster_losses held_cluster_losses loss_per_point medoid_costs
-    terms held_terms"""
-_CENTRES = "centres mean median medians medoid medoids"
-_DISTANCES = "distances euclidean_distances seed_distances"
-
 FAMILIES = {
-    "loss": _LOSSES.split(),
-    "mean": ["mean", "centres"],
-    "median": ["median", "medians", "centres"],
-    "medoid": ["medoid", "medoids", "centres"],
-    "centre": _CENTRES.split(),
-    "distance": _DISTANCES.split(),
-    "moved": ["moved"],
-    "stayed": ["ties", "points"],
-    "point": ["points", "groups"],
-    "labels": ["labels"],
-    "k": ["k"],
-    "n": ["n"],
+    "loss": (
+        *("loss", "held_loss", "mean_loss", "median_loss", "medoid_loss", "euclidean_loss"),
+        *("squared_loss", "manhattan_loss", "extra_loss", "W", "loss_per_point", "medoid_costs"),
+        *("cluster_losses", "held_cluster_losses", "terms", "held_terms"),
+    ),
+    "mean": ("mean", "centres"),
+    "median": ("median", "medians", "centres"),
+    "medoid": ("medoid", "medoids", "centres"),
+    "centre": ("centres", "mean", "median", "medians", "medoid", "medoids"),
+    "distance": ("distances", "euclidean_distances", "seed_distances"),
+    "moved": ("moved",),
+    "stayed": ("ties", "points"),
+    "point": ("points", "groups"),
+    "labels": ("labels",),
+    "k": ("k",),
+    "n": ("n",),
 }
 """The names of the quantities that each cue allows, the likeliest first."""
 
-_LINKING = """is are was were be of now again still only just then equals? becomes? remains? falls
-    drops at to"""
-_JOINT = (
-    rf"(?:\s+(?:{'|'.join(_LINKING.split())}))*|(?:也|則|卻|仍|同|都|只有|變|降|至|到|為|是|等於)*"
-)
+_TABLE = r"\|| & "
+_TOPICS = {
+    "distances euclidean_distances seed_distances": (
+        r"distan|away|apart|\b(?:far|near|clos)\w* (?:to|from|than)|\$ from"
+        rf"|距|\bd[(_^]|Vert|{_TABLE}"
+    ),
+    "terms held_terms": rf"\bterms?\b|contribut|\badds?\b|share|squares|\^2|項|貢獻|{_TABLE}",
+    "medoid_costs": rf"candidate|\bcosts\b|\bsums\b|候選|{_TABLE}",
+    "seed_chances": r"probab|chance|\+\+|機率|概率|\bp[(_]",
+    "labels": (
+        r"\b(?:label|assignment|cluster|group)s? (?:is |are |becomes? )?\$|\bz(?:_\w)? ?="
+        rf"|標籤.? ?\$|[簇群] ?\$|{_TABLE}"
+    ),
+    "indices": r"ind(?:ex|ices)|\bI_|編號",
+    "round_count iterations": r"\$ (?:\w+ )?(?:round|iteration|step|pass|update)|\$ ?[輪次步]",
+    "n k d sizes": (
+        r"\b[nkdm](?:_\w)? ?=|size|\$[ -](?:\w+ )?(?:point|obs|cluster|cent|dim|mem)"
+        r"|大小|\$ ?[個點簇維]"
+    ),
+}
+_TOPIC_PATTERNS = {names: re.compile(pattern, re.IGNORECASE) for names, pattern in _TOPICS.items()}
+DETAILS = frozenset(" ".join(_TOPICS).split())
+"""The quantities that need a topic."""
+
+_LINKING = "is|are|was|were|be|of|now|again|still|only|just|then|equals?|becomes?|remains?|falls to"
+_JOINT = rf"(?:\s+(?:{_LINKING}))*|[也則卻仍同都只有變降至為是等於]*"
 _BEFORE = {
-    ORDINAL: r"round|iteration|step|pass|example|exercise|section|figure|table|第|例|練習",
-    "loss": r"loss|cost|sse|wcss|inertia|distance sum|損失|成本|總和|平方和",
+    "loss": r"loss|cost|sse|wcss|inertia|distance sum|損失|成本|距離總和",
     "mean": r"means?|平均數|平均值",
     "median": r"medians?|中位數",
     "medoid": r"medoids?|中心樣本",
     "centre": r"cent(?:re|er|roid)s?|中心|質心",
     "distance": r"distances?|距離|距離平方",
     "point": r"observations|觀測值",
-    "labels": r"labels",
+    "labels": r"labels|標籤",
 }
+# "The mean of $1$ and $5$" goes on to the points, but "a loss of $5$" gives the loss.
+_OF_POINTS = re.compile(r"(?i)(?:mean|median|medoid|cent(?:re|er|roid)|distance|label)s? of\s*\Z")
 _PATTERNS = {
-    cue: re.compile(rf"(?i)(?<![a-z-])(?:{words})(?:{'' if cue == ORDINAL else _JOINT})\s*\Z")
-    for cue, words in _BEFORE.items()
+    ORDINAL: re.compile(
+        r"(?i)(?:\b(?:round|iteration|step|pass|example|exercise|section|figure|table)|第)[\s~]*\Z"
+    ),
+    "moved": re.compile(r"(?i)reassignment moves\s*\Z|重新分配把\s*\Z"),
+    **{
+        cue: re.compile(rf"(?i)(?<![a-z])(?<!k-)(?:{words})(?:{_JOINT})\s*\Z")
+        for cue, words in _BEFORE.items()
+    },
 }
-_MOVED_BEFORE = re.compile(r"(?i)reassignment moves\s*\Z")
 _AFTER = {
     "moved": re.compile(
         r"\s*(?:(?:moves|switches) to (?:the \w+ )?cluster|[轉移][到入至]第.[簇群])"
@@ -56,21 +87,35 @@ _AFTER = {
 }
 _LABELS = {
     ORDINAL: r"[ijtr]|\\ell",
-    "loss": r"[JFW](?![a-zA-Z])[^-+/]*",
+    "loss": r"[JFW](?![a-zA-Z])(?:[^-+/()]|\(.*\))*",
     "centre": r"(?:c|\\mu)(?![a-zA-Z])[^-+/]*",
     "k": "[kK]",
     "n": "[nN]",
 }
-_REACH = 60
+_BESIDE, _NEAR = 60, 400
 
 
 def cue_of(label: str, text: str, opens: int, closes: int) -> str | None:
-    """From a value's label, such as F(C), or else from the words around its formula."""
+    """From a value's label, such as F(C), or else from the words beside its formula."""
     if label:
         return next((cue for cue, form in _LABELS.items() if re.fullmatch(form, label)), None)
-    before = text[max(0, opens - _REACH) : opens]
-    if _MOVED_BEFORE.search(before):
-        return "moved"
+    before = text[max(0, opens - _BESIDE) : opens]
     cues = [cue for cue, pattern in _AFTER.items() if pattern.match(text, closes)]
-    cues += [cue for cue, pattern in _PATTERNS.items() if pattern.search(before)]
+    if not _OF_POINTS.search(before):
+        cues += [cue for cue, pattern in _PATTERNS.items() if pattern.search(before)]
     return cues[0] if cues else None
+
+
+def paragraph_before(text: str, at: int) -> str:
+    """The part of a paragraph that leads up to an offset, or as much of it as is near."""
+    return re.split(BLANK_LINE, text[max(0, at - _NEAR) : at])[-1]
+
+
+def topics_near(text: str, opens: int, closes: int) -> set[str]:
+    """The DETAILS that the paragraph around a formula speaks of."""
+    after = re.split(BLANK_LINE, text[closes : closes + _NEAR])[0]
+    near = paragraph_before(text, opens) + text[opens:closes] + after
+    if near.strip() == text[opens:closes]:  # A display belongs with what introduces it.
+        near = text[max(0, opens - _NEAR) : closes]
+    topics = (names for names, pattern in _TOPIC_PATTERNS.items() if pattern.search(near))
+    return set(" ".join(topics).split())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exactlloyd.core.errors import quoted
 from exactlloyd.notes.scanning import Comment, Formula, scan
-from exactlloyd.notes.sources import Source
+from exactlloyd.notes.sources import LINE_END, Source
 
 NAME = r"[^\W\d][\w-]*"
 
@@ -134,6 +134,6 @@ def _obey(document: Document, formulas: list[Formula], comments: Iterator[Commen
             if name in document.declarations or not re.fullmatch(NAME, name):
                 fix = "give each problem its own name, of letters, digits, - and _"
                 raise source.refusal(at, f"the name {quoted(name)} will not do; {fix}")
-            document.declarations[name] = Note(problem, at)
+            document.declarations[name] = Note(LINE_END.sub("\n", problem), at)
     if opened:
         raise source.refusal(opened[0].at, "this block has no end; add exactlloyd: end below it")

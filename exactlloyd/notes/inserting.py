@@ -6,47 +6,41 @@ from bisect import bisect_right
 from exactlloyd.core.problem import Problem
 from exactlloyd.files.problems import problem_toml
 from exactlloyd.notes.scanning import BLANK_LINE, Formula
-from exactlloyd.notes.sources import Edit, Source
+from exactlloyd.notes.sources import LINE_END, Edit, Source
 
-_REST_OF_LINE = re.compile(
-    r"(?P<label>[ \t]*\{#[\w:-]+\})?(?P<space>[ \t]*)(?P<end>(?=[\r\n])|\Z)?"
-)
+_REST_OF_LINE = re.compile(r"(?P<label>[ \t]*\{#[\w:-]+\})?[ \t]*(?P<end>(?=[\r\n])|\Z)?")
+_PARAGRAPH_START = re.compile(rf"{BLANK_LINE}\s*(?<=[\r\n])(?=[^\s>])")
+_NOT_PROSE = re.compile(r"\A---|```|~~~|-->|</(?:pre|script|style)")
 
 
 def tag_edit(source: Source, formula: Formula, paths: list[str]) -> Edit:
-    at, text, tag = formula.closes, source.text, f"= {'; '.join(paths)}"
-    rest = _REST_OF_LINE.match(text, at)
+    text, tag = source.text, f"= {'; '.join(paths)}"
+    rest = _REST_OF_LINE.match(text, formula.closes)
     assert rest  # Every part of it is optional.
-    ends_line = rest["end"] is not None
+    at, ends_line = rest.end(), rest["end"] is not None
     if source.dialect == "latex":
-        if text.startswith("%", rest.end()) or ends_line:
-            space = " " if ends_line and not rest["space"] else ""
-            return Edit(
-                rest.end(), rest.end(), f"{space}% {tag}{'' if ends_line else source.line_end}"
-            )
-        # A comment takes its line end with it, so any space must come first.
-        return Edit(rest.end(), rest.end(), f"% {tag}{source.line_end}")
-    if ends_line and "\n" in text[formula.opens : at]:  # A closing fence must end its line.
-        margin = re.match(r"[ \t>]*", text[text.rfind("\n", 0, at) + 1 : at])
-        return Edit(
-            rest.end(), rest.end(), f"{source.line_end}{margin[0] if margin else ''}<!-- {tag} -->"
-        )
-    at = rest.end("label") if rest["label"] else at
+        # A comment swallows its line end, so the space that follows the formula must come first.
+        return Edit(at, at, f" % {tag}" if ends_line else f"% {tag}{source.line_end}")
+    *above, last_line = LINE_END.split(text[formula.opens : formula.closes])
+    if ends_line and above:  # A closing fence must end its line.
+        margin = last_line.removesuffix(last_line.lstrip(" \t>"))
+        return Edit(at, at, f"{source.line_end}{margin}<!-- {tag} -->")
+    at = rest.end("label") if rest["label"] else formula.closes
     return Edit(at, at, f"<!-- {tag} -->")
 
 
 def declaration_edit(source: Source, name: str, problem: Problem, offset: int) -> Edit:
-    """Before the last paragraph that starts at the margin, at or before this offset."""
+    """Above the line or paragraph of an offset or, if that may be inside code, at the end."""
+    text, toml = source.text, problem_toml(problem).replace(">", r"\u003e")
     first, last = source.parts[bisect_right(source.parts, offset, key=lambda part: part[0]) - 1]
-    breaks = re.compile(rf"{BLANK_LINE}\s*(?<=[\r\n])(?=[^\s>])").finditer(
-        source.text, first, offset + 1
-    )
-    at = max((match.end() for match in breaks), default=first)
-    lines = [f"exactlloyd {name}", *problem_toml(problem).replace(">", r"\u003e").splitlines()]
     if source.dialect == "latex":
-        lines = [f"% {line}" for line in lines]
+        at = max(text.rfind(end, 0, offset) for end in "\r\n") + 1
+        new = f"% exactlloyd {name}\n{toml}".replace("\n", "\n% ").rstrip() + "\n"
     else:
-        lines = [f"<!-- {lines[0]}", *lines[1:], "-->"]
-    if source.text.startswith("---", at):  # Front matter must stay first.
-        return Edit(last, last, source.line_end.join(["", "", *lines, ""]))
-    return Edit(at, at, source.line_end.join([*lines, "", ""]))
+        at = max(
+            (m.end() for m in _PARAGRAPH_START.finditer(text, first, offset + 1)), default=first
+        )
+        new = f"<!-- exactlloyd {name}\n{toml}-->\n\n"
+        if _NOT_PROSE.search(text[at:offset]):
+            at, new = last, f"\n\n{new[:-1]}"
+    return Edit(at, at, new.replace("\n", source.line_end))

@@ -1,12 +1,12 @@
 """One pass over a document, at every depth: what is false, and the edits that would mend it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
 from exactlloyd.answers.syntax import Chain
-from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.files.problems import problem_data
 from exactlloyd.notes.blocks import generated
 from exactlloyd.notes.documents import Block, read_document
@@ -72,27 +72,28 @@ class Inspection:
         if formula not in self.document.ignored and (is_tagged or has_figures):
             text = cleaned(formula.text)
             chains = read_statements(text)
-            # Later findings at a place replace earlier ones, as they know the right value.
-            found = dict(self._arithmetic(formula, chains, text))
             if is_tagged:
-                found |= self._tags(formula, chains, text)
-                self.in_tagged += found.values()
-            elif examples:
-                found |= self._results(formula, chains, text, examples)
-            self.findings += found.values()
+                found = self._tags(formula, chains, text)
+            else:
+                found = self._results(formula, chains, text, examples) if examples else {}
+            findings = [*found.values(), *self._arithmetic(formula, chains, text, found)]
+            self.findings += findings
+            self.in_tagged += findings if is_tagged else []
         self.counts["skipped"] += self.counts.total() == checked
 
     def finding(self, offset: int, kind: str, message: str, *details: str | None) -> Finding:
         return Finding(*self.source.place(offset), kind, message, *details)
 
     def _arithmetic(
-        self, formula: Formula, chains: list[Chain], text: str
-    ) -> Iterator[tuple[int, Finding]]:
+        self, formula: Formula, chains: list[Chain], text: str, blamed: Collection[int]
+    ) -> Iterator[Finding]:
+        """False relations, but for those with a side that is already known to be wrong."""
         for relation in relations(chains, text):
             self.counts["relations"] += relation.holds is not None
-            if relation.holds is False:
+            sides = relation.left, relation.right
+            if relation.holds is False and all(side.start not in blamed for side in sides):
                 at, message, stated, right = false_relation(relation, text)
-                yield at, self.finding(formula.start + at, "relation", message, stated, right)
+                yield self.finding(formula.start + at, "relation", message, stated, right)
 
     def _tags(self, formula: Formula, chains: list[Chain], text: str) -> dict[int, Finding]:
         notes, found = self.document.tags[formula], {}
@@ -127,10 +128,10 @@ class Inspection:
     ) -> dict[int, Finding]:
         found = {}
         self.matches[formula] = self._matcher.matches(formula, chains, text, examples)
-        for claim, equal, _, nearest, is_result in self.matches[formula]:
-            self.counts["matched"] += bool(equal)
-            self.counts["unmatched"] += is_result and not equal
-            if is_result and not equal:
+        for claim, best, _, nearest, is_result in self.matches[formula]:
+            self.counts["matched"] += best is not None
+            self.counts["unmatched"] += is_result and not best
+            if is_result and not best:
                 node, stated, right, path = claim.last, source_of(claim.last, text), None, None
                 message = f"stated {stated}, which matches nothing in "
                 message += " or ".join(example.name for example in examples)
@@ -144,16 +145,21 @@ class Inspection:
     def _block(self, block: Block) -> None:
         source, (request, at) = self.source, block.request
         with placed(source, at):
-            lines = generated(request, self.problems, source.dialect).splitlines()
+            text = generated(request, self.problems, source.dialect)
         self.counts["blocks"] += 1
-        old = [
-            line.rstrip() for line in LINE_END.split(source.text[block.start : block.end].strip())
-        ]
-        if old == lines:
+        old, right = _bare_lines(source.text[block.start : block.end]), _bare_lines(text)
+        if old == right:
             return
-        new = source.line_end.join(["", "", *lines, "", ""])
+        new = f"\n\n{text}\n".replace("\n", source.line_end)
         self.mends.append([Edit(block.start, block.end, new)])
-        stated, right = next((a, b) for a, b in zip_longest(old, lines, fillvalue=None) if a != b)
-        message = f"the block {request} is out of date: it has {stated!r} for {right!r}"
-        self.in_tagged.append(self.finding(at, "block", message, stated, right, request))
+        was, due = next(
+            pair for pair in zip_longest(old, right, fillvalue="") if pair[0] != pair[1]
+        )
+        message = f"the block {request} is out of date: it has {quoted(was)} for {quoted(due)}"
+        self.in_tagged.append(self.finding(at, "block", message, was, due, request))
         self.findings.append(self.in_tagged[-1])
+
+
+def _bare_lines(text: str) -> list[str]:
+    """Editors trim and indent lines, and that changes no value."""
+    return [line.strip() for line in LINE_END.split(text.strip())]

@@ -8,19 +8,24 @@ from exactlloyd.answers.syntax import Chain, Group, Node, Number
 from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.notes.candidates import Candidate
 from exactlloyd.notes.claims import Claim, claims_of, itemised
-from exactlloyd.notes.cues import FAMILIES, ORDINAL, cue_of
+from exactlloyd.notes.cues import DETAILS, FAMILIES, ORDINAL, cue_of, paragraph_before, topics_near
+from exactlloyd.notes.relations import size
 from exactlloyd.notes.scanning import Formula
 from exactlloyd.notes.side_files import Example
 from exactlloyd.notes.targets import Listing, Target, agrees
 
+Option = tuple[Candidate, Target]
+
+_RUN_LOSSES = {"loss", "held_loss"}
+_CUED = {name for names in FAMILIES.values() for name in names}
+
 
 class Match(NamedTuple):
     claim: Claim
-    equal: list[Candidate]
-    """The likeliest first."""
+    best: Candidate | None = None
     rival: Candidate | None = None
-    """A quantity of another sort that is just as likely."""
-    nearest: tuple[Candidate, Target] | None = None
+    """Another quantity of the same value, which the author may have meant."""
+    nearest: Option | None = None
     is_result: bool = True
 
 
@@ -29,23 +34,29 @@ class Matcher:
 
     def __init__(self, prose: str, names: Collection[str]) -> None:
         self.prose, self.names = prose, names
-        self._reached: dict[str, int] = {}
+        self._reached: dict[str, tuple[int, int]] = {}
+        """For each example, the round of the last result matched, and that result's offset."""
 
     def matches(
         self, formula: Formula, chains: list[Chain], text: str, examples: list[Example]
     ) -> list[Match]:
         """One for each of the formula's claims, or for each item of a list of results."""
-        if any("".join(formula.text.split()) in example.ignored for example in examples):
-            return []
-        pool = [candidate for example in examples for candidate in example.candidates]
         claims = claims_of(chains, text, self.names)
+        if not claims or any("".join(formula.text.split()) in e.ignored for e in examples):
+            return []
+        unspoken = DETAILS - topics_near(self.prose, formula.opens, formula.closes)
+        pool = [
+            candidate
+            for example in examples
+            for candidate in example.candidates
+            if candidate.is_asked or candidate.name not in unspoken
+        ]
         found = [self._match(claim, formula, text, pool, len(claims) == 1) for claim in claims]
-        if len(claims) == 1 and found[0].is_result and not found[0].equal:
+        if len(claims) == 1 and found[0].is_result and not found[0].best:
             # Several points, or a run's losses, may be listed in one formula.
             items = [self._match(item, formula, text, pool, False) for item in itemised(claims)]
-            losses = FAMILIES["loss"][:2]
             if items[1:] and all(
-                m.equal and (isinstance(m.claim.last, Group) or m.equal[0].name in losses)
+                m.best and (isinstance(m.claim.last, Group) or m.best.name in _RUN_LOSSES)
                 for m in items
             ):
                 return items
@@ -54,75 +65,69 @@ class Matcher:
     def _match(
         self, claim: Claim, formula: Formula, text: str, pool: list[Candidate], is_alone: bool
     ) -> Match:
-        cue = None
+        cue, (node, loosely) = None, claim.links[-1]
         if claim.label or is_alone:
             cue = cue_of(claim.label, self.prose, formula.opens, formula.closes)
-        is_name = value_of(claim.last) is None and not isinstance(claim.last, Group)
+        is_name = value_of(node) is None and not isinstance(node, Group)
         if cue == ORDINAL or claim.is_bound or is_name:
-            return Match(claim, [], is_result=False)
-        family = FAMILIES.get(cue or "", [])
+            return Match(claim, is_result=False)
+        if cue:
+            pool = [candidate for candidate in pool if _is_allowed(candidate, cue)]
+        if cue == "moved":
+            pool = [c for c in pool if self._is_under_way(c, formula.opens)] or pool
         last = claim._replace(links=claim.links[-1:])  # The chain itself is checked as arithmetic.
-        options = [
-            (candidate, target)
-            for candidate in pool
-            if not family or candidate.name in family or _is_outside_cues(candidate)
-            for _, target in candidate.wanted.targets(last)
-        ]
-        equal = [
-            c for c, target in options if agrees(claim.last, target, text, claim.links[-1].loosely)
-        ]
+        options = [(c, target) for c in pool for _, target in c.wanted.targets(last)]
+        equal = [c for c, target in options if agrees(node, target, text, loosely)]
         if not equal:
-            return Match(claim, [], nearest=_nearest(claim.last, options))
-        equal.sort(key=lambda candidate: self._rank(candidate, claim.last, family))
-        best = equal[0]
-        rival = next((c for c in equal if _is_rival(c, best, family)), None)
+            return Match(claim, nearest=_nearest(node, options))
+        best = min(equal, key=lambda candidate: self._rank(candidate, node, cue))
         if best.round is not None:
-            self._reached[best.example] = best.round
-        return Match(claim, equal, rival)
+            self._reached[best.example] = best.round, formula.opens
+        rivals = (other for other in equal if cue in (None, "loss") and _is_rival(other, best))
+        return Match(claim, best, next(rivals, None))
 
-    def _rank(self, candidate: Candidate, node: Node, family: list[str]) -> tuple[int, ...]:
+    def _is_under_way(self, candidate: Candidate, at: int) -> bool:
+        """Whether the last result was of this candidate's round, and in this paragraph."""
+        number, offset = self._reached.get(candidate.example, (-1, 0))
+        is_recent = at - offset <= len(paragraph_before(self.prose, at))
+        return is_recent and number == candidate.round and candidate.wanted.quantity.value != ()
+
+    def _rank(self, candidate: Candidate, node: Node, cue: str | None) -> tuple[int, ...]:
+        family = FAMILIES.get(cue or "", ())
         is_list = candidate.wanted.quantity.kind in ("members", "partition", "set", "numbers")
-        is_past = (candidate.round or 0) < self._reached.get(candidate.example, 0)
+        is_past = (candidate.round or 0) < self._reached.get(candidate.example, (0, 0))[0]
         return (
             is_list and not isinstance(node, Group),
             family.index(candidate.name) if candidate.name in family else len(family),
-            candidate.is_detail,
+            candidate.is_minor,
             not candidate.is_asked,
             is_past and (candidate.round is not None or isinstance(node, Group)),
         )
 
 
-def _is_rival(other: Candidate, best: Candidate, family: list[str]) -> bool:
-    """Whether new data could part the two, and no word beside the value chooses between them."""
+def _is_allowed(candidate: Candidate, cue: str) -> bool:
+    if candidate.name == "centres" and cue in ("mean", "median", "medoid"):
+        return candidate.wanted.problem.k > 1  # A lone centre is a trial, as in at(2).
+    return candidate.name in FAMILIES[cue] or (candidate.is_asked and candidate.name not in _CUED)
+
+
+def _is_rival(other: Candidate, best: Candidate) -> bool:
     names = {other.name, best.name}
-    if len(names) == 1 or names <= {"loss", "held_loss"} or other.is_detail > best.is_detail:
-        return False
-    return not family or family == FAMILIES["loss"]
+    return len(names) > 1 and names != _RUN_LOSSES and other.is_minor <= best.is_minor
 
 
-def _is_outside_cues(candidate: Candidate) -> bool:
-    return candidate.is_asked and not any(candidate.name in names for names in FAMILIES.values())
-
-
-def _nearest(
-    node: Node, options: list[tuple[Candidate, Target]]
-) -> tuple[Candidate, Target] | None:
-    """Of the candidates that have the stated shape; headline quantities go before table entries."""
-    gaps = [(option, _gap(node, option[1])) for option in options]
-    alike = [
-        (option[0].is_detail, gap, i) for i, (option, gap) in enumerate(gaps) if gap is not None
-    ]
+def _nearest(node: Node, options: list[Option]) -> Option | None:
+    """Of the candidates that have the stated shape; the main ones go before the minor."""
+    gaps = ((c.is_minor, _gap(node, target), i) for i, (c, target) in enumerate(options))
+    alike = [gap for gap in gaps if gap[1] is not None]
     return options[min(alike)[2]] if alike else None
 
 
 def _gap(node: Node, target: Target) -> Exact | None:
-    if not isinstance(target, Listing):
-        return (
-            abs(node.value - target)
-            if isinstance(node, Number) and not isinstance(target, str)
-            else None
-        )
-    if not isinstance(node, Group) or len(node.items) != len(target.items):
-        return None
-    gaps = list(map(_gap, node.items, target.items))
-    return None if None in gaps else exact_sum(gap for gap in gaps if gap is not None)
+    if isinstance(node, Number) and not isinstance(target, Listing | str):
+        return size(node.value - target)
+    if isinstance(node, Group) and isinstance(target, Listing):
+        gaps = [gap for gap in map(_gap, node.items, target.items) if gap is not None]
+        if len(gaps) == len(node.items) == len(target.items):
+            return exact_sum(gaps)
+    return None

@@ -19,9 +19,10 @@ from exactlloyd.notes.statements import BRACED, WORDS, cleaned
 _WORDS = re.compile(rf"{WORDS}{BRACED}")
 _FIGURE = re.compile(r"(?<![\d.A-Za-z/])-?\d+\.\d+(?![\d\\]|\.\d|[a-z]{2}\b)")
 _LETTER = re.compile(r"\\?[^\W\d_]+(?:_\w+)?'?")
+_SIGNS = {"SEPARATOR": ",", "POWER": "^", "PERCENT": "%", "FRAC": r"\frac", "EMPTY": "{}"}
 _RESPELLINGS = [
     (r"\\[lc]?dots[bc]?|\.\.\.", "…"),
-    (r"\{(\\?[A-Za-z]+|\d)\}", r"\1"),
+    (r"\{(\\[A-Za-z]+|[^\W_])\}", r"\1"),
     (r",*([=≈≠<≤>≥∈]),*|(,)+(?![-+])", r"\1\2"),
     (r"^,|,$", ""),
 ]
@@ -89,7 +90,7 @@ def formula_key(text: str) -> str:
             raise Unreadable
         key = "".join(map(_spelled, scan(narrowed(plain.replace("~", " ")), Style(prose=False))))
     except Unreadable:
-        key = plain
+        return "".join(plain.split())
     key = "".join(key.split())
     for pattern, usual in _RESPELLINGS:
         key = re.sub(pattern, usual, key)
@@ -99,8 +100,4 @@ def formula_key(text: str) -> str:
 def _spelled(token: Token) -> str:
     if token.type == "NUMBER":
         return exact_text(token.value.value) + "…" * token.value.ellipsis
-    if token.type == "SEPARATOR":
-        return ","
-    return {"POWER": "^", "PERCENT": "%", "FRAC": r"\frac", "EMPTY": "{}"}.get(
-        token.type, token.value
-    )
+    return _SIGNS.get(token.type, str(token.value))

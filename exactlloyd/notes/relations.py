@@ -136,7 +136,7 @@ def _equal_numbers(left: Number, right: Number, text: str, loosely: bool) -> boo
     if left.value == right.value:
         return True
     gap, room = (
-        abs(left.value - right.value),
+        size(left.value - right.value),
         slack(left, text, loosely) + slack(right, text, loosely),
     )
     unsure, has_decimals = bool(room and gap <= room), False
@@ -153,9 +153,14 @@ def _equal_numbers(left: Number, right: Number, text: str, loosely: bool) -> boo
         unsure |= status != "wrong" or bool(room and gap <= room + unit / 2)
         has_decimals |= typed.places > 0
     if loosely and not has_decimals:  # 2^10 ≈ 1000 names no digit that it must be right to.
-        sizes = abs(left.value), abs(right.value)
+        sizes = size(left.value), size(right.value)
         unsure |= min(sizes) == 0 or gap <= _FAR * max(sizes)
     return None if unsure else False
+
+
+def size(value: Exact) -> Exact:
+    """`abs`, whose type is lost on a union."""
+    return -value if value < 0 else value
 
 
 def slack(working: Number, text: str, loosely: bool) -> Exact:
@@ -172,6 +177,6 @@ def slack(working: Number, text: str, loosely: bool) -> Exact:
         moved = read_formula(f"{source[: match.end()]}5{source[match.end() :]}")[0].links[0]
         # Failing that, assume the worst: a doubt only ever withholds a finding.
         shifts.append(
-            abs(moved.value - working.value if isinstance(moved, Number) else working.value)
+            size(moved.value - working.value if isinstance(moved, Number) else working.value)
         )
     return exact_sum(shifts)

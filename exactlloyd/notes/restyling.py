@@ -32,11 +32,14 @@ def fraction_style(text: str, otherwise: str = "/") -> str:
 
 @dataclass(frozen=True, slots=True)
 class Restyler:
-    """For one link of the formula `text`. `fractions` is the style where the link shows none."""
+    """For one link of the formula `text`. A whole number that stops being whole is given as many
+    `decimals` as its neighbours have or, if that is none, is written in the style `fractions`.
+    """
 
     text: str
     fractions: str
-    loosely: bool = False
+    decimals: int
+    loosely: bool
 
     def edits(self, node: Node, target: Target) -> Iterator[Edit]:
         if agrees(node, target, self.text, self.loosely):
@@ -47,7 +50,7 @@ class Restyler:
             yield Edit(node.start, node.end, self._name(target, self.text[node.start : node.end]))
         elif not isinstance(target, Listing):
             yield Edit(*span_of(node, self.text), self._number(node, target))
-        elif not (items := items_of(node)):
+        elif not (items := items_of(node, target)):
             yield Edit(*span_of(node, self.text), self.fresh(target))
         elif len(items) == len(target.items):
             for item, wanted in zip(items, target.items, strict=True):
@@ -62,7 +65,7 @@ class Restyler:
         for place, wanted in enumerate(target.items):
             like = min(place, len(items) - 1)
             texts.append(spliced(self.text, self.edits(items[like], wanted), *spans[like]))
-        is_bare = not (isinstance(node, Group) and node.brackets)
+        is_bare = items == (node,) or not (isinstance(node, Group) and node.brackets)
         new = separator.join(texts) or (r"\emptyset" if is_bare else "")
         return Edit(spans[0][0], spans[-1][1], new)
 
@@ -90,6 +93,8 @@ class Restyler:
             return _rounded(node, old, value)
         if node.form == "expression" and not _is_surd(node, old):
             raise Unwritable
+        if node.form == "integer" and self.decimals and floor(value) != value:
+            return decimal_text(value, self.decimals)
         style = fraction_style(old, self.fractions)
         if node.form == "mixed" and isinstance(value, Fraction) and abs(value) > 1 and value % 1:
             rest = _exactly(abs(value) % 1, style if style[0] == "\\" else r"\frac")

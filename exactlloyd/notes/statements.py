@@ -21,6 +21,15 @@ def _padded(mark: str) -> Callable[[re.Match[str]], str]:
     return lambda match: mark.ljust(len(match[0]))
 
 
+def _kept(match: re.Match[str]) -> str:
+    """Only the group, where it stands."""
+    return (" " * (match.start(1) - match.start()) + match[1]).ljust(len(match[0]))
+
+
+def _unboxed(match: re.Match[str]) -> str:
+    return _kept(match) if re.search(_RELATION, match[1]) else match[0]
+
+
 _TYPESETTING: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (r"(?<=\\\\)\*?\[[-\d.]+ ?[a-z]{2}\]|\A`|`\Z|\A\{\d\}(?=\s*[\r\n])|\\qedhere", _padded("")),
     (rf"\\(?:tag\*?|label|[hv]?phantom|[hv]space\*?|color|textcolor)\s*{BRACED}", _padded("")),
@@ -29,6 +38,8 @@ _TYPESETTING: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (rf"{WORDS}\{{\s*\}}", _padded("")),
     (rf"{WORDS}\{{[\s,.;，。]*(?:(?:{_SO})[\s,]*)?\}}", _padded(";")),
     (rf"{WORDS}\{{\s*(?:and|和|且|及)\s*\}}", _padded(",")),
+    (rf"\\(?:under|over)brace\s*(\{{(?:[^{{}}]|{BRACED})*\}})\s*[_^](?:{BRACED}|\w)", _kept),
+    (rf"\\boxed\s*\{{((?:[^{{}}]|{BRACED})*)\}}", _unboxed),
     (r"!(?<!\\!)(?==)|\\begin\{[dr]?cases\}", _padded("?")),  # 3! = 6, and no case is the value.
 ]
 _QUOTED_LINE = re.compile(r"(?<=\n)[ \t]*>[> \t]*")

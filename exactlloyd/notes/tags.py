@@ -9,7 +9,7 @@ from exactlloyd.answers.quantities import parts
 from exactlloyd.answers.quantity_table import ITEMS
 from exactlloyd.answers.syntax import Chain
 from exactlloyd.core.errors import InvalidInput
-from exactlloyd.notes.claims import Claim, Link, claims_of, itemised
+from exactlloyd.notes.claims import Claim, Link, claims_of, decimals_in, itemised
 from exactlloyd.notes.problems import Problems, wanted_by
 from exactlloyd.notes.restyling import Restyler, Unwritable, fraction_style
 from exactlloyd.notes.sources import Edit
@@ -78,9 +78,9 @@ def _has_shape(claim: Claim, wanted: Wanted) -> bool:
 
 
 def mended(tagged: Tagged, text: str, fractions: str, problems: Problems) -> list[Edit]:
-    """The edits of the formula that make this value right. There are none if that cannot be done."""
-    node = tagged.link.node
-    restyler = Restyler(text, fraction_style(text, fractions), tagged.link.loosely)
+    """The edits of the formula that make this value right; none if that cannot be done."""
+    node, loosely = tagged.link
+    restyler = Restyler(text, fraction_style(text, fractions), decimals_in(node), loosely)
     try:
         return list(restyler.edits(node, tagged.target))
     except Unwritable:

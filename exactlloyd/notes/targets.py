@@ -12,7 +12,7 @@ from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text
 from exactlloyd.core.roots import Exact
 from exactlloyd.notes.claims import Claim, Link, name_in
-from exactlloyd.notes.relations import slack
+from exactlloyd.notes.relations import size, slack
 from exactlloyd.notes.statements import leaves
 
 MEMBER_KINDS = ("member", "members", "order", "partition")
@@ -68,19 +68,22 @@ def target_text(target: Target) -> str:
     return exact_text(target)
 
 
-def items_of(node: Node) -> tuple[Node, ...]:
-    """A lone value is a list of one, since the grammar drops the brackets of (5)."""
-    return node.items if isinstance(node, Group) else (node,)
+def items_of(node: Node, target: Listing) -> tuple[Node, ...]:
+    """A lone number or point may be a list of one: nobody writes ((1, 2))."""
+    if not isinstance(node, Group):
+        return (node,)
+    of_points = any(isinstance(item, Listing) and item.kind == "point" for item in target.items[:1])
+    is_point = node.brackets == "()" and all(isinstance(item, Number) for item in node.items)
+    return (node,) if of_points and is_point else node.items
 
 
 def fits(node: Node, target: Target) -> bool:
     """Whether the node has the target's depth of nesting, whatever its values and lengths."""
     if not isinstance(target, Listing):
         return not isinstance(node, Group)
-    items = items_of(node)
-    return all(map(fits, items, target.items)) and (
-        isinstance(node, Group) or len(target.items) < 2 or target.kind in ("members", "set")
-    )
+    items = items_of(node, target)
+    may_grow = items != (node,) or len(target.items) < 2 or target.kind in ("members", "set")
+    return may_grow and all(map(fits, items, target.items))
 
 
 def is_rounding(number: Number, loosely: bool, text: str) -> bool:
@@ -95,7 +98,7 @@ def agrees(node: Node, target: Target, text: str, loosely: bool = False) -> bool
         return isinstance(node, Symbol) and name_in(node, text) == name_key(target)
     if not isinstance(target, Listing):
         return isinstance(node, Number) and _is_right(node, target, text, loosely)
-    items = items_of(node)
+    items = items_of(node, target)
     if len(items) != len(target.items) or not _has_brackets(node, target):
         return False
     if not _is_in_any_order(node, target):
@@ -125,8 +128,8 @@ def _is_right(number: Number, value: Exact, text: str, loosely: bool) -> bool:
     if number.value == value:
         return True
     if number.places is None or not is_rounding(number, loosely, text):
-        return number.from_decimals and abs(number.value - value) <= slack(number, text, loosely)
+        return number.from_decimals and size(number.value - value) <= slack(number, text, loosely)
     unit = Fraction(10) ** -number.places
     if number.ellipsis:  # The digits go on, so those shown are the value's own.
-        return number.value * value >= 0 and 0 <= abs(value) - abs(number.value) < unit
-    return 2 * abs(number.value - value) <= unit
+        return number.value * value >= 0 and 0 <= size(value) - size(number.value) < unit
+    return 2 * size(number.value - value) <= unit
