@@ -17,7 +17,7 @@ import click
 
 from exactlloyd.cli.output import print_note
 from exactlloyd.core.floats import READINGS
-from exactlloyd.core.rules import DISTANCES, EMPTIES, STOPS, TIES, UPDATES
+from exactlloyd.core.rules import DISTANCES, EMPTIES, PRESETS, STOPS, TIES, UPDATES
 from exactlloyd.files.sources import gather
 from exactlloyd.files.sources import input_paths as input_paths
 
@@ -71,6 +71,7 @@ start_options = _stacked(
 )
 
 rule_options = _stacked(
+    _named("--preset", PRESETS, "A set of rules, which the options below override."),
     _named("--tie", TIES, "Where a tied point goes.  [default: keep]"),
     _named("--empty", EMPTIES, "Where an empty cluster's centre goes.  [default: keep]"),
     _named("--update", UPDATES, "What a cluster's centre is.  [default: mean]"),

@@ -22,7 +22,8 @@ from exactlloyd.files.text import FilePath, place_of, read_text
 VERSION = 1
 DATA_KEYS = ("points", "names", "weights", "floats")
 START_KEYS = ("centres", "labels", "k", "init")
-RULE_KEYS = tuple(field.name for field in fields(Rules))
+_RULE_FIELDS = tuple(field.name for field in fields(Rules))
+RULE_KEYS = ("preset", *_RULE_FIELDS)
 KEYS = (*DATA_KEYS, *START_KEYS, *RULE_KEYS)
 
 _JSON_START = re.compile(r'\s*(\{|\[\s*[-\d\["])')
@@ -153,7 +154,7 @@ def problem_data(problem: Problem) -> dict[str, Any]:
         "loss": rules.distance,
         "seed": 0 if rules.empty == "random" else rules.seed,
     }
-    for key in RULE_KEYS:
+    for key in _RULE_FIELDS:
         if getattr(rules, key) != implied.get(key, getattr(Rules(), key)):
             data[key] = getattr(rules, key)
     return data

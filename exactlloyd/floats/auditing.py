@@ -49,6 +49,8 @@ def audit(
         given = labels, centres, loss, start, preset
         pairs = zip(given, _read_model(model), strict=True)
         labels, centres, loss, start, preset = (own if x is None else x for x, own in pairs)
+    if floats is None and getattr(points, "dtype", None) == "float16":
+        floats = "binary"  # Libraries widen it first, and so never see its decimals.
     rules, loss = Rules.of(preset=preset), None if loss is None else _read_loss(loss)
     precision = one_of("precision", precision or precision_of(points, centres), PRECISIONS)
     problem = pose_state(points, centres, labels, weights=weights, names=names, floats=floats)
@@ -70,8 +72,8 @@ def audit(
             )
     if hasattr(model, "predict"):
         remarks += _predictions(problem, model.predict(points), found.off_centre.blurs)
-    descent = origin and lineage(origin, clusters, Budget(budget, progress))
-    return replace(found, start=descent, remarks=tuple(remarks))
+    traced = lineage(origin, clusters, Budget(budget, progress)) if origin else None
+    return replace(found, start=traced, remarks=tuple(remarks))
 
 
 def _read_model(model: Any) -> tuple[Any, ...]:

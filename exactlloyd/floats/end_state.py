@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import isqrt
 from typing import cast
 
 import numpy as np
@@ -37,7 +38,7 @@ def examine(
 
     exact, moves = _exact_state(problem, best, tolerances)
     centres, reported = tuple(map(points.from_grid, exact)), problem.grid_centres
-    blurs = [_blur(centre, used.get(j), tolerances.u) for j, centre in enumerate(centres)]
+    blurs = [_blur(centre, used.get(j), tolerances) for j, centre in enumerate(centres)]
     off_centre = strict_moves(problem, reported) if reported else ()
     onward = solve(replace(problem, centres=centres), progress=progress) if moves else None
     return Audit(
@@ -75,10 +76,17 @@ def _measure(
     return deviations, used
 
 
-def _blur(centre: Point, cluster: Cluster | None, u: Fraction) -> Point:
-    """How far rounding may have moved a centre: its tolerated error, and two more roundings."""
-    errors = cluster.errors if cluster else [0] * len(centre)
-    return tuple(error + 2 * u * abs(c) for error, c in zip(errors, centre, strict=True))
+def _blur(centre: Point, cluster: Cluster | None, tolerances: Tolerances) -> Point:
+    """How far rounding may have moved a centre: two roundings, and its error if that is usual.
+
+    The errors of m additions usually grow as √m. The worst case would cover an early stop too.
+    """
+    blur = [2 * tolerances.u * abs(place) for place in centre]
+    if cluster:
+        usual = tolerances.centre(centre, isqrt(cluster.members))
+        for axis, error in enumerate(cluster.errors):
+            blur[axis] += error if error <= usual[axis].tolerance else 0
+    return tuple(blur)
 
 
 def _exact_state(

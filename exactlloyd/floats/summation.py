@@ -33,10 +33,10 @@ class FloatMean:
     """The value less the exact mean, in units of the format's spacing at the exact mean."""
 
     def cells(self) -> tuple[str, str]:
-        """The value as its format prints it, and the error to two decimals."""
+        """The value, and the error to two decimals."""
         if self.ulps is None:
             return "overflow", ""
-        return str(np.dtype(self.precision).type(self.value)), decimal_text(self.ulps, 2)
+        return repr(self.value), decimal_text(self.ulps, 2)
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,6 +43,8 @@ def test_tables_and_arrays_go_together(tmp_path):
 def test_typed_labels_keep_a_files_centres(tmp_path):
     (tmp_path / "r.json").write_text('{"points": [0, 2], "centres": [1.5], "loss": 2.0}')
     assert "fails (centres)" in invoke("audit r.json --labels 0,0").stdout
+    (tmp_path / "r.json").write_text('{"points": [0, 2], "centres": [1], "update": "median"}')
+    assert invoke("audit r.json").exit_code == 2
 
 
 def test_an_undecided_start_exits_with_3():
@@ -68,8 +70,17 @@ def test_a_bad_archive_is_refused(arrays, message):
     assert message in done.stderr
 
 
+def test_a_preset_comes_from_an_option_or_a_file_and_a_rule_overrides_it(tmp_path):
+    (tmp_path / "p.toml").write_text(
+        'points = [0, 1, 9]\ncentres = [0, 50]\npreset = "scikit-learn"'
+    )
+    lines = {"": [0, 0, 1], "--preset scipy": [0, 0, 0], "--empty keep": [0, 0, 0]}
+    for options, labels in lines.items():
+        assert json.loads(invoke(f"run p.toml {options} --format json").stdout)["labels"] == labels
+
+
 def test_summation_prints_each_method_in_both_precisions():
     line = "summation --points 16777216,1,1,1"
-    assert "naive 4.194304e+06 -1.50 4194304.75 0.00" in " ".join(invoke(line).stdout.split())
+    assert "naive 4194304.0 -1.50 4194304.75 0.00" in " ".join(invoke(line).stdout.split())
     found = json.loads(invoke(f"{line} --format json").stdout)
     assert (found["mean"], found["results"][0]["ulps"]) == (["16777219/4"], "-3/2")

@@ -103,6 +103,18 @@ def test_the_tolerance_follows_the_precision():
     assert el.audit(np.array([0, 0, 1], np.float32), **result).precision == "float32"
 
 
+def test_float16_points_are_read_as_the_library_widens_them():
+    points = np.array([[0.1], [0.2], [0.9]], np.float16)
+    assert el.audit(points, KMeans(2, init=points[::2]).fit(points))
+
+
+def test_an_early_stop_within_float32s_tolerance_is_not_called_a_near_tie():
+    points = np.linspace(0, 1, 20_001, dtype=np.float32)
+    labels = (points > 0.5003).astype(int)
+    found = el.audit(points, labels=labels, centres=[0.2503, 0.7503])
+    assert (found.wrong_centres, found.causes) == ((), ("labels",))
+
+
 def test_a_large_run_that_stopped_early_is_cut_short():
     points = np.random.default_rng(1).normal(size=(20_000, 2))
     model = KMeans(5, init=points[:5], max_iter=3).fit(points)

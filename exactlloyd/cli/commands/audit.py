@@ -9,10 +9,7 @@ from exactlloyd.cli.output import finish, format_option, print_json, print_text,
 from exactlloyd.cli.study_options import labels_option, named_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rules import PRESETS
-from exactlloyd.files.problems import DATA_KEYS
 from exactlloyd.files.sources import gather
-
-_RESULT_KEYS = ("labels", "centres", "loss", "preset")
 
 
 @click.command()
@@ -56,18 +53,14 @@ def command(precision: str | None, budget: float, output_format: str, **given: A
 
 def _stated(given: dict[str, Any]) -> dict[str, Any]:
     """The file's values, overridden one by one by the options."""
-    from exactlloyd.floats.archives import is_archive, read_archive
+    from exactlloyd.floats.saved import read_saved
 
-    start, saved = given.pop("start"), {}
-    if is_archive(given["file"]):
+    start, saved = given.pop("start"), read_saved(given["file"] or "")
+    if saved:
         if given["points"] is not None:
             raise InvalidInput("there are two sets of points; give the file or --points")
-        saved = read_archive(given["file"])
         given |= {"file": None, "points": saved["points"]}
-    elif str(given["file"]).lower().endswith((".json", ".toml")):
-        # To `keywords`, typed labels are a new start, which would drop the file's centres.
-        saved = keywords({"file": given["file"]}, _RESULT_KEYS)
-    stated = saved | keywords(given, (*DATA_KEYS, *_RESULT_KEYS))
+    stated = saved | keywords(given)
     if start is not None:
         # Read as the centres are, so that a table's columns are matched to the points' headings.
         beside = {"points": "0"} if given["file"] == "-" else given | {"labels": None}

@@ -1,9 +1,10 @@
-"""Reading a saved result: the arrays of a numpy .npz file. Nothing is ever unpickled."""
+"""Reading a file that holds a whole result: .npz, JSON or TOML. Nothing is ever unpickled."""
 
 from typing import Any
 from zipfile import ZipFile
 
 from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.files.problems import check_key, read_problem
 from exactlloyd.files.text import MAX_DATA_BYTES, place_of
 
 NAMES = {
@@ -17,12 +18,20 @@ NAMES = {
 """Each keyword of `audit`, and what its array may be called, in any case and with a final _."""
 
 
-def is_archive(path: str | None) -> bool:
-    return path is not None and path.lower().endswith(".npz")
+def read_saved(path: str) -> dict[str, Any]:
+    """The keywords of `audit` that the file holds; none if it is a table or a single array.
+
+    An unknown name is refused, as a misspelt one would skip a check silently.
+    """
+    if path.lower().endswith((".json", ".toml")):
+        found = read_problem(path, extra=["start"])
+        for key in found:
+            check_key(key, (*NAMES, "names", "floats", "preset"), place_of(path))
+        return found
+    return _read_archive(path) if path.lower().endswith(".npz") else {}
 
 
-def read_archive(path: str) -> dict[str, Any]:
-    """The keywords of `audit` that the file holds. A misspelt name would skip a check silently."""
+def _read_archive(path: str) -> dict[str, Any]:
     place, found = place_of(path), {}
     keywords = {name: key for key, names in NAMES.items() for name in names}
     for name, array in _arrays(path, place).items():
