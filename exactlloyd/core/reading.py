@@ -34,13 +34,19 @@ def read_points(values: Any, floats: str | None = None, noun: str = "point") -> 
     kinds = set(map(type, chain.from_iterable(rows)))
     if kinds == {int}:
         return Points(rows)
-    large = len(rows) * len(rows[0]) >= _LIST_SIZE and kinds <= {int, float}
-    if large and all(type(x) is float or abs(x) < 10**15 for x in chain.from_iterable(rows)):
+    if len(rows) * len(rows[0]) >= _LIST_SIZE and _fits_an_array(rows, kinds):
         import numpy
 
-        if points := _array_points(numpy.array(rows, dtype=float), floats):
+        if points := _array_points(numpy.array(rows), floats):
             return points
     return Points.of(rows) if kinds <= {int, Fraction} else _mixed_points(rows, floats, noun)
+
+
+def _fits_an_array(rows: list[tuple[Any, ...]], kinds: set[type]) -> bool:
+    """Floats of one width, or Python's floats beside integers that are short decimals too."""
+    if kinds == {int, float}:
+        return all(type(x) is float or abs(x) < 10**15 for x in chain.from_iterable(rows))
+    return len(kinds) == 1 and is_float(rows[0][0]) and not hasattr(rows[0][0], "__len__")
 
 
 def _array_points(array: Any, floats: str | None) -> Points | None:

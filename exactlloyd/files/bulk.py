@@ -105,10 +105,11 @@ def scan(
     numbers, spans = [array[:read] for array in numbers], spans[:read]
     _even_out(numbers[0].reshape(-1), numbers[1].reshape(-1))
 
-    before, others, other_names = [], {}, []
+    others: dict[int, list[Fraction]] = {}
+    before, other_names = [], []
     for position, row, start, end in map(np.ndarray.tolist, declined[:unread]):
         for values, name in read_line(data[start:end].decode(), row):
-            others[position + len(before)] = values
+            others[position + len(others)] = values
             before.append(position)
             other_names.append(name)
     if others:

@@ -10,6 +10,7 @@ from exactlloyd.core.errors import InvalidInput, whole_number
 from exactlloyd.core.reading import read_centres, read_labels, read_points, read_weights
 from exactlloyd.core.rules import Rules
 from exactlloyd.engine.api import read_names
+from exactlloyd.files.cells import is_number
 from exactlloyd.files.columns import Selection
 from exactlloyd.files.inline import parse_points
 from exactlloyd.files.point_tables import Source, table_source, text_source
@@ -19,6 +20,7 @@ from exactlloyd.files.text import MAX_DATA_BYTES, decode, place_of, read_bytes
 
 _OPENING = 1 << 16
 _DOCUMENT = re.compile(r'\A\s*\{\s*"|^[ \t]*(?:points *=|\[points\])', re.MULTILINE)
+_ONE_LINE = re.compile(r"\s*+[^\r\n]*+\s*+")
 _BRACKETS = re.compile(r"\s*(?:[^\W\d]\w* ?[=:]? ?)?[(\[{（][\s(\[{\"]*[-−+]?\.?\d[^\n]*[)\]}）]")
 
 
@@ -35,7 +37,8 @@ def read_source(
     place, selection = place_of(path), selection or Selection()
     data, suffix = read_bytes(path, MAX_DATA_BYTES), splitext(path)[1].lower()
     if is_workbook(data) or selection.sheet is not None:
-        return table_source(parse_table(data, place, selection.sheet), selection, expected)
+        table = parse_table(data, place, selection.sheet, wanted=is_number)
+        return table_source(table, selection, expected)
     if data.startswith(b"\x93NUMPY"):
         keywords = {"points": _array(data, place)}
     else:
@@ -57,7 +60,7 @@ def read_source(
 
 def _is_typed(text: str, suffix: str) -> bool:
     """Points in brackets, or a single line that does not claim to be a table."""
-    one_line = len(text[:_OPENING].strip().splitlines()) == 1 and len(text) <= _OPENING
+    one_line = _ONE_LINE.fullmatch(text) is not None
     opens_list = text[:_OPENING].lstrip().startswith(("[\n", "[\r", "[["))
     bracketed = opens_list or _BRACKETS.match(text, 0, _OPENING) is not None
     return bracketed or (one_line and suffix not in (".csv", ".tsv"))

@@ -50,11 +50,14 @@ def read_table(path: FilePath, sheet: str | None = None) -> Table:
     return parse_table(read_bytes(path), place_of(path), sheet)
 
 
-def parse_table(data: bytes, place: str, sheet: str | None = None) -> Table:
+def parse_table(
+    data: bytes, place: str, sheet: str | None = None, wanted: Callable[[str], bool] = bool
+) -> Table:
+    """A sheet holds data if the text of some cell in it is `wanted`."""
     if is_workbook(data):
         from exactlloyd.files.workbooks import workbook_table
 
-        return workbook_table(data, place, sheet)
+        return workbook_table(data, place, sheet, wanted)
     if sheet is not None:
         raise InvalidInput(f"{place} is not a workbook, so it has no sheet {quoted(sheet)}")
     text = decode(data, place).text

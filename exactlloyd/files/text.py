@@ -1,13 +1,14 @@
 """Reading a file, or standard input, as bytes or as text."""
 
+import io
+import os
 import sys
 from contextlib import nullcontext
 from dataclasses import dataclass
-from os import PathLike
 
 from exactlloyd.core.errors import InvalidInput
 
-FilePath = str | PathLike[str]
+FilePath = str | os.PathLike[str]
 """A file's path, or "-" for standard input."""
 
 MAX_BYTES = 50 * 2**20
@@ -35,16 +36,20 @@ def place_of(path: FilePath) -> str:
 
 
 def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
+    data = io.BytesIO()
     try:
+        size = 0 if path == "-" else os.path.getsize(path)
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            data = file.read(limit + 1)
+            # In pieces: one read of `limit` bytes would reserve them all, even for a small file.
+            while size <= limit and data.write(file.read(1 << 20)):
+                size = data.tell()
     except OSError as error:
         raise InvalidInput(f"{place_of(path)}: {error.strerror}; check the path") from None
-    if len(data) > limit:
+    if size > limit:
         raise InvalidInput(
             f"{place_of(path)} is larger than the limit of {limit >> 20} MB; split it"
         )
-    return data
+    return data.getvalue()
 
 
 def decode(data: bytes, place: str) -> Text:

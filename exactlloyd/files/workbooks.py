@@ -4,6 +4,7 @@ import datetime
 import io
 import warnings
 import zipfile
+from collections.abc import Callable
 from typing import Any
 
 import openpyxl
@@ -15,7 +16,9 @@ MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 5_000_000
 
 
-def workbook_table(data: bytes, place: str, sheet: str | None) -> Table:
+def workbook_table(
+    data: bytes, place: str, sheet: str | None, wanted: Callable[[str], bool]
+) -> Table:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -27,7 +30,7 @@ def workbook_table(data: bytes, place: str, sheet: str | None) -> Table:
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved)
                 for saved in (True, False)
             )
-            title = _chosen_title(formulas, place, sheet)
+            title = _chosen_title(formulas, place, sheet, wanted)
             rows = _rows(values[title], formulas[title], place)
     except InvalidInput:
         raise
@@ -40,13 +43,13 @@ def workbook_table(data: bytes, place: str, sheet: str | None) -> Table:
     return Table(place, rows)
 
 
-def _chosen_title(book: Any, place: str, sheet: str | None) -> str:
+def _chosen_title(book: Any, place: str, sheet: str | None, wanted: Callable[[str], bool]) -> str:
     titles: list[str] = [page.title for page in book.worksheets]
     for page in book.worksheets:
         page.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
     if sheet is None:
         shown = [page for page in book.worksheets if page.sheet_state == "visible"]
-        found = [p.title for p in shown if any(v is not None for row in p.values for v in row)]
+        found = [page.title for page in shown if _holds(page, wanted)]
         if len(found) > 1:
             raise InvalidInput(
                 f"{place} has several sheets ({quoted(found, 80)}); choose one with --sheet"
@@ -57,6 +60,12 @@ def _chosen_title(book: Any, place: str, sheet: str | None) -> str:
     if sheet.casefold() not in known:
         raise InvalidInput(f"{place} has no sheet {quoted(sheet)}; use one of {quoted(titles, 80)}")
     return known[sheet.casefold()]
+
+
+def _holds(page: Any, wanted: Callable[[str], bool]) -> bool:
+    """A formula may give anything, so it counts."""
+    cells = (cell for row in page.rows for cell in row if cell.value is not None)
+    return any(cell.data_type == "f" or wanted(str(cell.value)) for cell in cells)
 
 
 def _rows(values: Any, formulas: Any, place: str) -> list[Row]:

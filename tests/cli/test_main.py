@@ -62,3 +62,9 @@ def test_progress_is_silent_at_first_and_then_occasional(capsys, monkeypatch):
         for now in (0.5, 2, 3, 8):
             report(f"at {now}")
     assert capsys.readouterr() == ("", "at 2\nat 8\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="closes a file descriptor")
+def test_a_closed_standard_output_leaves_the_exit_status():
+    result = process(preexec_fn=lambda: os.close(1))
+    assert (result.returncode, result.stderr) == (0, "")

@@ -145,3 +145,35 @@ def test_the_five_point_command_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"numpy", "numba", "sympy", "hypothesis", "charset_normalizer"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['tie = "low"', "centres = [[1, 2]]", "labels = [0]", "weights = [1, -1]", 'names = ["A"]'],
+)
+def test_a_fault_in_a_problem_file_names_the_file(line):
+    Path("p.toml").write_text(f"points = [0, 2]\n{line}")
+    result = run("p.toml")
+    assert (result.exit_code, result.stderr[:20]) == (2, "exactlloyd: p.toml: ")
+
+
+def test_a_fault_in_an_option_is_not_laid_to_the_file():
+    Path("p.toml").write_text("points = [0, 2]\nk = 1")
+    assert run("p.toml", "--tie", "low").stderr.startswith("exactlloyd: tie: ")
+
+
+def test_one_line_holds_points_on_the_line_however_long_it_is():
+    assert data("-", "--centres", "0", typed="1.000000000 " * 6000)["labels"] == [0] * 6000
+
+
+def test_a_sheet_without_numbers_is_passed_over():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    book.create_sheet("Data").append([3, 4])
+    book.save("p.xlsx")
+    assert data("p.xlsx", "-k", "1")["centres"] == [["3", "4"]]
+
+
+def test_a_name_that_is_not_unicode_is_saved_as_an_escape():
+    data("--points", "1", "--names", "\udcff", "-k", "1", "--labels-out", "labels.csv")
+    assert Path("labels.csv").read_text() == "name,label\n\\udcff,0\n"

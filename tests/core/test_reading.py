@@ -7,10 +7,48 @@ import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_matrix
 
 import exactlloyd as el
 from exactlloyd.core.arrays import decimal_points
 from exactlloyd.core.reading import read_points
+
+
+@pytest.mark.parametrize("kind", ["f4", "f8"])
+def test_a_long_list_of_arrays_is_read_as_their_array_is(kind):
+    array = np.tile(np.array([[0.1, 2.5]], kind), (10_000, 1))
+    points = read_points(list(array))
+    assert (points[-1], points.floats) == ((F(1, 10), F(5, 2)), "decimal")
+
+
+def test_nullable_columns_keep_their_own_floats():
+    frame = pd.DataFrame({"a": [0.1], "b": [0.3]}, dtype="Float32")
+    assert read_points(frame) == [(F(1, 10), F(3, 10))]
+
+
+def test_a_point_may_be_an_iterator():
+    assert read_points(map(int, line.split()) for line in ["1 2", "3 4"]) == [(1, 2), (3, 4)]
+
+
+@pytest.mark.parametrize(
+    "labels", [np.array([[0], [1]]), pd.DataFrame({"z": [0, 1]}), sympy.Matrix([0, 1]), [0.0, "1"]]
+)
+def test_labels_may_be_a_column(labels):
+    assert el.run([3, 4], labels=labels).rounds[0].labels == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"points": csr_matrix(np.eye(2))}, "sparse"),
+        ({"points": [[np.ones(2)]]}, "point 1: array"),
+        ({"weights": [[1, 1]]}, "2 columns"),
+        ({"max_rounds": np.array([1, 2])}, "max_rounds"),
+    ],
+)
+def test_an_array_in_the_wrong_place_is_bad_input(keywords, message):
+    with pytest.raises(el.InvalidInput, match=message):
+        el.run(**{"points": [3, 4], "k": 1} | keywords)
 
 
 def test_every_kind_of_rational_is_read_as_written():

@@ -42,3 +42,8 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     (tmp_path / "big").write_bytes(b"1" * (2**20 + 1))
     with pytest.raises(InvalidInput, match="limit of 1 MB"):
         read_bytes(tmp_path / "big", 2**20)
+
+
+def test_reading_a_small_file_does_not_reserve_the_limit(tmp_path):
+    (tmp_path / "small").write_text("1")
+    assert read_bytes(tmp_path / "small", limit=2**60) == b"1"
