@@ -16,12 +16,18 @@ Job = Callable[[], object]
 def jobs() -> dict[str, tuple[Job, Job | None]]:
     random = np.random.default_rng(0)
     plane = random.normal(size=(5000, 2))
+    angles = np.linspace(0, 2 * np.pi, 5000, endpoint=False)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
     blobs = random.normal(size=(100_000, 8)) + 4 * random.normal(size=(8, 8)).repeat(12_500, axis=0)
     few = random.integers(100, size=(30, 2)).tolist()
     return {
         "Euclidean medoid, 5,000 × 2 (scipy)": (
             lambda: el.medoids(plane),
             lambda: cdist(plane, plane).sum(axis=0).argmin(),
+        ),
+        "Euclidean medoid, 5,000 on a circle (scipy)": (
+            lambda: el.medoids(circle),
+            lambda: cdist(circle, circle).sum(axis=0).argmin(),
         ),
         "k-means objective, 100,000 × 8, k = 8 (scikit-learn)": (
             lambda: el.objective(blobs, blobs[:8]),

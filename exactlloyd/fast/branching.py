@@ -11,8 +11,8 @@ from math import sqrt
 from typing import Any
 
 from exactlloyd.core.points import Row
+from exactlloyd.fast.margins import U64 as U
 
-U = 2.0**-53
 _PLAIN_WORK = 1_500_000  # Coordinates that a process visits before compiling.
 _PLAIN_SLICE, _COMPILED_SLICE = 30_000, 3_000_000  # Coordinates between looks at the clock.
 _TINY = 2.0**-400  # Smaller shares of the total weight are raised to this.

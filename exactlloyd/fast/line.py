@@ -20,8 +20,8 @@ import numpy as np
 
 from exactlloyd.core.budget import Budget
 from exactlloyd.fast.compiling import compiled
+from exactlloyd.fast.margins import U64 as U
 
-U = 2.0**-53
 _ROWS = 1 << 13  # Values of b in one compiled call, so that Ctrl-C is heard.
 
 Block = tuple[float, float, float, float, float, float, float]

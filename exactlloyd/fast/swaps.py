@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from exactlloyd.core.planes import MAX_BITS
-from exactlloyd.fast.medoids import U
+from exactlloyd.fast.margins import U64 as U
 
 _BLOCK = 1 << 16  # Distances a pass, so that they stay in the cache.
 
