@@ -1,7 +1,8 @@
 """The sentences about a run, from which the trace, the summary and the worked solution are made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from exactlloyd.core.problem import Problem
 from exactlloyd.engine.records import Round, Run, Tie
@@ -10,6 +11,7 @@ from exactlloyd.render.numbers import Numbers
 from exactlloyd.render.phrases import PHRASES
 from exactlloyd.render.voice import Voice
 
+_DESCENTS = ("descent", "strict-descent")
 _MOST_LISTED = 12
 
 
@@ -161,13 +163,25 @@ class Teller:
         return self.say("loss", loss=self.numbers.stated("F", run.loss))
 
     def result(self, run: Run) -> Items:
-        last, say = run.rounds[-1], self.say
-        cycle = [
-            say("end.labels", number=step.number, labels=_labels(step.labels))
-            for step in (() if run.cycle_start is None else run.rounds[run.cycle_start :])
-        ]
+        last = run.rounds[-1]
         state = self.centres(last), self.clusters(last), self.final_loss(run)
-        return Items([self.why_it_ended(run), *cycle, self.totals(run), *state])
+        return Items([self.why_it_ended(run), self.totals(run), *state])
+
+    def breaches(self, run: Run, step: Round) -> list[Text]:
+        """The descents that failed in this round, with their numbers."""
+        failed = [name for name in _DESCENTS if (step.number, name) in run.findings]
+        return [self.say("breach", breach=self.breach(run, step, name)) for name in failed]
+
+    def breach(self, run: Run, step: Round, name: str) -> Text:
+        before, numbers = run.rounds[step.number - 1], self.numbers
+        if name != "descent":
+            key = "breach.stays" if before.W == step.W else "breach.rises"
+            return self.say(key, old=numbers.cell(before.W), new=numbers.cell(step.W))
+        given = step.number == 1 and self.problem.labels is not None
+        losses = [("J" if given else "F", before.loss), ("J", step.held_loss), ("F", step.loss)]
+        known = [(letter, loss) for letter, loss in losses if loss is not None]
+        old, new = next((a, b) for a, b in pairwise(known) if b[1] > a[1])
+        return self.say("breach.loss", old=numbers.stated(*old), new=numbers.stated(*new))
 
     def checks(self, run: Run) -> Items:
         """First whether the run followed its rules, then each invariant of the proof."""
@@ -179,20 +193,32 @@ class Teller:
             lines.append(say("check.more"))
         elif run.rules.tie_name == "function":
             lines.append(say("check.function"))
-        lines += [self._invariant(run, name) for name in run.checked]
+        lines += self._invariants(run)
+        if run.findings:
+            lines.append(say("fails.unpromised"))
         if self.problem.weights is not None:
             lines.append(say("check.weights"))
         return Items(lines)
 
-    def _invariant(self, run: Run, name: str) -> Text:
-        say = self.say
-        claim = say(name, pair=say(f"pair.{run.rules.tie_name}") if name == "progress" else "")
-        failed = [str(finding.round) for finding in run.findings if finding.invariant == name]
-        if not failed:
-            return say("holds" if name in run.guaranteed else "holds.unpromised", claim=claim)
-        shown = failed if len(failed) <= _MOST_LISTED else [*failed[:_MOST_LISTED], "…"]
-        return say("fails", rounds=say.listed(shown), count=len(failed), claim=claim)
+    def _invariants(self, run: Run) -> Iterator[Text]:
+        say, previous = self.say, None
+        for name in run.checked:
+            claim = say(name, pair=say(f"pair.{run.rules.tie_name}") if name == "progress" else "")
+            failed = [finding.round for finding in run.findings if finding.invariant == name]
+            if not failed:
+                yield say("holds" if name in run.guaranteed else "holds.unpromised", claim=claim)
+            elif failed == previous:
+                yield say("fails.alike", claim=claim)
+            else:
+                yield say(
+                    "fails", rounds=say.listed(_spans(failed)), count=len(failed), claim=claim
+                )
+            previous = failed
 
 
-def _labels(labels: Sequence[int]) -> Math:
-    return math("(", ", ".join(str(label + 1) for label in labels), ")")
+def _spans(numbers: Sequence[int]) -> list[str]:
+    """Increasing numbers as 1-5, 9, 11-12, up to a limit."""
+    stretches = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in stretch] for _, stretch in stretches]
+    spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return spans if len(spans) <= _MOST_LISTED else [*spans[:_MOST_LISTED], "…"]

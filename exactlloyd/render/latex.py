@@ -1,4 +1,4 @@
-"""LaTeX. A fragment needs amsmath, and longtable if it has a table of many rows."""
+"""LaTeX. A fragment needs amsmath, and longtable if it has a long or wide table."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -26,6 +26,7 @@ _ESCAPES = str.maketrans(
 )
 _MOST_ROWS = 30
 _WIDEST_ROW, _WIDEST_CELL = 70, 30  # In characters.
+_LINE, _GUTTER = 78, 3  # In digits, which are narrower than most letters.
 _LAST_LATIN = "\u017f"
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
@@ -58,17 +59,18 @@ def latex_document(document: Document) -> str:
     return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}"
 
 
-def typeset(text: Text) -> str:
+def typeset(text: Text, unbroken: int = _WIDEST_CELL) -> str:
+    """Formulas of more than `unbroken` characters may break at their commas."""
     pieces = []
     for piece in inlines(text):
         match piece:
             case Math():
                 # TeX breaks a formula at relations and operators, but never at a comma.
-                long = len(piece.text) > _WIDEST_CELL
+                long = len(piece.text) > unbroken
                 latex = piece.latex.replace(", ", r",\allowbreak ") if long else piece.latex
                 pieces.append(f"${latex.strip()}$")
             case Strong():
-                pieces.append(rf"\textbf{{\boldmath {typeset(piece.text)}}}")
+                pieces.append(rf"\textbf{{\boldmath {typeset(piece.text, unbroken)}}}")
             case Code():
                 pieces.append(rf"\texttt{{{typeset(piece.text)}}}")
             case str():
@@ -92,16 +94,17 @@ def _block(block: Block) -> str:
 
 def _table(header: Sequence[Text], rows: Sequence[Sequence[Text]]) -> str:
     """A long table may break across pages, and the cells of a wide one across lines."""
-    kind = "longtable" if len(rows) > _MOST_ROWS else "tabular"
-    cells = [[width(plain(cell)) for cell in row] for row in (header, *rows)]
-    widths = [min(max(column), _WIDEST_CELL) + 6 for column in zip(*cells, strict=True)]
-    columns, start, end = "l" * len(header), "", r" \\"
-    if sum(map(max, zip(*cells, strict=True))) + 3 * len(header) > _WIDEST_ROW:
-        shares = (0.99 * size / sum(widths) for size in widths)
+    texts = [list(map(plain, column)) for column in zip(header, *rows, strict=True)]
+    widths = [max(map(width, column)) + _GUTTER for column in texts]
+    wide = sum(widths) > _WIDEST_ROW
+    kind = "longtable" if len(rows) * (3 if wide else 1) > _MOST_ROWS else "tabular"
+    columns, start, end, unbroken = "l" * len(header), "", r" \\", _WIDEST_CELL
+    if wide:
+        shares = _shares(texts, widths)
         columns = "".join(rf"p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}" for share in shares)
-        start, end = r"\raggedright ", r" \tabularnewline"
+        start, end, unbroken = r"\raggedright ", r" \tabularnewline", 0
     head, *body = (
-        " & ".join(start + typeset(cell) for cell in row) + end for row in (header, *rows)
+        " & ".join(start + typeset(cell, unbroken) for cell in row) + end for row in (header, *rows)
     )
     return "\n".join([
         rf"\noindent{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{{kind}}}{{{columns}}}",
@@ -109,3 +112,15 @@ def _table(header: Sequence[Text], rows: Sequence[Sequence[Text]]) -> str:
         *body,
         rf"\end{{{kind}}}}}",
     ])  # fmt: skip
+
+
+def _shares(columns: Sequence[Sequence[str]], widths: Sequence[int]) -> list[float]:
+    """Each column's part of the line: its longest word, which cannot break, and then by need."""
+    words = [" ".join(column).split() for column in columns]
+    least = [max(map(width, column), default=0) + _GUTTER + 1 for column in words]
+    wanted = [
+        max(0, min(size, _WIDEST_CELL) - word) for size, word in zip(widths, least, strict=True)
+    ]
+    part = max(0, _LINE - sum(least)) / (sum(wanted) or 1)
+    sizes = [word + part * more for word, more in zip(least, wanted, strict=True)]
+    return [0.99 * size / sum(sizes) for size in sizes]

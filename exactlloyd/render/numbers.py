@@ -10,7 +10,7 @@ from exactlloyd.core.roots import Exact, RootSum, terms_of
 from exactlloyd.render.document import Math, chain, joined, math
 
 VALUES = ("both", "exact", "decimal")
-_HUGE = 10**21
+_TINY, _HUGE = Fraction(1, 10**7), 10**21
 
 
 def exact(value: Exact | int) -> Math:
@@ -33,8 +33,8 @@ def exact(value: Exact | int) -> Math:
 def decimal(value: Exact | int, places: int, padded: bool = True) -> Math:
     """The value rounded correctly, halves away from zero.
 
-    Unless `padded`, a decimal that ends early has no trailing zeros, and a value too small for
-    these places gets a power of ten, as a huge one always does.
+    Unless `padded`, a decimal that ends early has no trailing zeros, a small value gets enough
+    places for two figures, and a tiny one a power of ten, as a huge one always does.
     """
     if isinstance(value, RootSum):
         bits = 64
@@ -48,12 +48,15 @@ def decimal(value: Exact | int, places: int, padded: bool = True) -> Math:
 
 def _rounded(value: Fraction, places: int, padded: bool) -> Math:
     size = abs(value)
-    if size >= _HUGE or (not padded and 0 < size * 10 ** max(places - 1, 1) < 1):
+    small = not padded and 0 < size * 10 ** max(places - 1, 1) < 1
+    if size >= _HUGE or (small and size < _TINY):
         context = Context(places + 1, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
         near = context.divide(value.numerator, value.denominator)
         is_exact = Fraction(near) == value
         figures, power = f"{near.normalize(context) if is_exact else near:e}".split("e")
         return Math(f"{figures}×10^{int(power)}", rf"{figures}\times 10^{{{int(power)}}}", is_exact)
+    while small and size * 10**places < 10:
+        places += 1
     text, is_exact = decimal_text(value, places), 10**places % value.denominator == 0
     if is_exact and places and not padded:
         text = text.rstrip("0").rstrip(".")

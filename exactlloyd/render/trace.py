@@ -67,7 +67,7 @@ def _round(run: Run, step: Round, teller: Teller) -> list[Text]:
     if step.loss is not None:
         key, letter = ("given.loss", "J") if given else ("nearest", "F")
         losses.insert(0, say(key, loss=stated(letter, step.loss)))
-    return [*lines, teller.clusters(step), say.sentences(*losses)]
+    return [*lines, teller.clusters(step), say.sentences(*losses), *teller.breaches(run, step)]
 
 
 def summary_blocks(run: Run, teller: Teller) -> list[Block]:

@@ -1,12 +1,13 @@
 """A run's worked solution: every table, centre and loss, with its arithmetic."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from math import ceil
 
-from exactlloyd.answers.quantity_values import held_groups
 from exactlloyd.core.distances import distance_between
 from exactlloyd.core.points import Point
 from exactlloyd.core.roots import Exact
-from exactlloyd.engine.records import Round, Run
+from exactlloyd.engine.records import Round, Run, groups_of
 from exactlloyd.render.account import Teller
 from exactlloyd.render.arithmetic import distance_working, grouped, weighed
 from exactlloyd.render.document import (
@@ -22,10 +23,11 @@ from exactlloyd.render.document import (
     indexed,
     joined,
 )
+from exactlloyd.render.text import plain
 from exactlloyd.render.trace import closing
 from exactlloyd.render.worked_updates import update_blocks
 
-_CENTRES_A_TABLE = 4  # More would not fit across a page.
+_CENTRES_A_TABLE, _ROOM = 4, 44  # More columns, or characters of numbers, would not fit a page.
 _MOST_EXPANDED = 12  # Points on the line, up to which a loss shows each subtraction.
 
 
@@ -45,7 +47,8 @@ def round_blocks(run: Run, step: Round, teller: Teller) -> list[Block]:
         working = _loss_working(letter, step.loss, step, step.groups, teller)
         blocks.append(Paragraph(say(key, working=working)))
     W = teller.numbers.stated("W", step.W)
-    return [*blocks, Paragraph(say("W.is", update=teller.term(problem.rules.update), loss=W))]
+    blocks.append(Paragraph(say("W.is", update=teller.term(problem.rules.update), loss=W)))
+    return [*blocks, *map(Paragraph, teller.breaches(run, step))]
 
 
 def ending_blocks(run: Run, teller: Teller) -> list[Block]:
@@ -87,8 +90,9 @@ def distance_tables(
         lines.append([marked, [str(column[at] + 1) for column in labels.values()]])
     names = [say("column.point"), *map(teller.point, points)]
     tables: list[Block] = []
-    for start in range(0, k, _CENTRES_A_TABLE):
-        end = start + _CENTRES_A_TABLE
+    longest = max(len(word) for cells, _ in lines for cell in cells for word in plain(cell).split())
+    count = ceil(k / max(1, min(_CENTRES_A_TABLE, _ROOM // longest)))
+    for start, end in pairwise(ceil(k * part / count) for part in range(count + 1)):
         rows = [
             [name, *cells[start:end], *(last if end >= k else ())]
             for name, (cells, last) in zip(names, lines, strict=True)
@@ -99,9 +103,8 @@ def distance_tables(
 
 def _update(run: Run, step: Round, teller: Teller) -> list[Block]:
     say, problem = teller.say, run.problem
-    groups = held_groups(step)
-    assert groups is not None
     assert step.held_loss is not None
+    groups = groups_of(step.held_labels or (), problem.k)
     blocks: list[Block] = [Paragraph(say("update", update=teller.term(problem.rules.update)))]
     empties = list(map(Paragraph, teller.empties(run, step)))
     centres = [

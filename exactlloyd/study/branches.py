@@ -107,7 +107,7 @@ def branches_of(problem: Problem, budget: Budget, limit: int, merge: bool = True
         if budget.spent:
             break
         script, scripted_rounds = fork
-        run = _under(problem, _scripted(script))
+        run = _under(problem, scripted(script, TIES["keep"]))
         if (path := _path(run, twin)) not in found:
             if len(found) == limit:
                 break
@@ -121,12 +121,13 @@ def _under(problem: Problem, tie: str | TieRule) -> Run:
     return solve(replace(problem, rules=replace(problem.rules, tie=tie)))
 
 
-def _scripted(script: Script) -> TieRule:
+def scripted(script: Script, then: TieRule) -> TieRule:
+    """A tie rule for one run, which follows the script as far as that goes."""
     labels = iter(script)
 
     def tie(nearest: tuple[int, ...], old: int | None) -> int:
         label = next(labels, -1)
-        return label if label in nearest else TIES["keep"](nearest, old)
+        return label if label in nearest else then(nearest, old)
 
     return tie
 

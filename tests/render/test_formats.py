@@ -72,6 +72,14 @@ def test_latex_compiles_with_names_as_text(language, engine, word, tmp_path):
     assert r"\input{x}%" in printed(tmp_path)
 
 
+def test_tables_of_roots_and_of_timestamps_fit_the_page(tmp_path):
+    plane = [(x * 11 % 31, x * x % 29) for x in range(14)]
+    stamps = [1_700_000_000 + x**3 * 37 % 9000 for x in range(9)]
+    runs = el.run(plane, k=5, distance="euclidean"), el.run(stamps, k=4, weights=["1/3", 2, 7] * 3)
+    for run in runs:
+        assert "Overfull" not in typeset(el.explain(run, "latex"), tmp_path, "pdflatex")
+
+
 def test_fragments_and_macro_files_go_into_a_document_together(tmp_path):
     run = el.run(FIVE, [0, 3], names=NAMES)
     source = "\n".join([

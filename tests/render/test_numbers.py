@@ -42,6 +42,8 @@ def test_a_value_just_below_a_half_rounds_down_where_a_float_would_not():
     [
         (Numbers(), Fraction(19, 2), "F = 19/2 = 9.5"),
         (Numbers(), (Fraction(5, 3), Fraction(2)), "F = (5/3, 2) ≈ (1.6667, 2)"),
+        (Numbers(), Fraction(1, 10101), "F = 1/10101 ≈ 0.000099"),
+        (Numbers(), Fraction(-1, 2000), "F = -1/2000 = -0.0005"),
         (Numbers(), Fraction(1, 3 * 10**9), "F = 1/3000000000 ≈ 3.3333×10^-10"),
         (Numbers(), Fraction(10**5000 + 1), "F ≈ 1.0000×10^5000"),
         (Numbers(), 2 + Fraction(1, 7**900), "F ≈ 2.0000"),

@@ -1,7 +1,9 @@
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +42,7 @@ def test_the_trace_tells_each_round_in_order():
         (FIVE, {"centres": [0, 3], "round_centres": 1}, "c2 = 7.3."),
         ([0, 0], {"labels": [0, 1], "tie": "switch", "stop": "loss"}, "F did not fall in round 1"),
         ([0, 0], {"labels": [0, 1], "tie": "switch"}, "round 3 has the same centres and labels as"),
-        ([0, 0], {"labels": [0, 1], "tie": "lowest"}, "FAILED in round 1, and not promised"),
+        ([0, 0], {"labels": [0, 1], "tie": "lowest"}, "FAILED: labels change while W stays at 0."),
         (FIVE, {"centres": [0, 3], "distance": "manhattan"}, "Held, though not promised"),
         ([0.1, 0.2], {"k": 1}, "read as the decimals"),
         ([0.1, 0.2], {"k": 1, "floats": "binary"}, "exact binary values"),
@@ -48,6 +50,16 @@ def test_the_trace_tells_each_round_in_order():
 )
 def test_the_trace_says_what_each_rule_did(points, keywords, fact):
     assert fact in trace(el.run(points, **keywords))
+
+
+def test_a_failure_is_shown_in_its_round_and_summed_up_once():
+    path = Path(__file__).parents[2] / "docs" / "examples" / "manhattan-cycle.toml"
+    run = el.run(**tomllib.loads(path.read_text()))
+    text = trace(run)
+    assert "FAILED: the loss rises from F = 81 to J = 501/5 = 100.2.\n\nRound 2" in text
+    assert "FAILED in rounds 1-5, 9-12: J never increases." in text
+    assert text.count("2, 4-6, 9, 11-13") == text.count("do not promise") == 1
+    assert "損失由 F = 81 升至 J" in el.explain(run, language="zh-Hant")
 
 
 def test_a_partial_check_does_not_claim_that_the_rules_were_followed():
