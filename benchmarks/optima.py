@@ -58,7 +58,9 @@ def other_jobs() -> None:
     plane, few = draws.normal(size=(100_000, 2)), draws.integers(0, 1000, (100, 2))
     typed = "(2,8),(4,8),(2,10),(4,10),(7,1),(8,4),(9,1),(1,1),(5,5),(0,3)"
     jobs = {
-        "k-median of 30 points, k = 3": partial(el.optimum, few[:30], 3, objective="k-median"),
+        "k-median of 30 points, k = 3": partial(
+            el.optimum, few[:30], 3, objective="k-median", distance="manhattan"
+        ),
         "k-medoids of 100 points, k = 5": partial(el.optimum, few, 5, objective="k-medoids"),
         "k-center of 100 points, k = 4": partial(el.optimum, few, 4, objective="k-center"),
         "enclosing ball of 100,000 points": partial(el.enclosing_ball, plane),

@@ -10,6 +10,7 @@ from exactlloyd.core.points import Point
 from exactlloyd.core.reading import read_points
 from exactlloyd.core.roots import Exact
 from exactlloyd.engine.api import read_names
+from exactlloyd.engine.records import groups_of
 from exactlloyd.files.inline import parse_list
 from exactlloyd.render.document import Table, chain
 from exactlloyd.render.numbers import Numbers
@@ -63,10 +64,7 @@ class Roster:
         return " ".join("{" + self.listed(group) + "}" for group in groups)
 
     def clusters(self, labels: Sequence[int], k: int) -> str:
-        groups: list[list[int]] = [[] for _ in range(k)]
-        for i, label in enumerate(labels):
-            groups[label].append(i)
-        return self.sets(groups)
+        return self.sets(groups_of(labels, k))
 
     def indices(self, text: str, option: str) -> list[int]:
         """The points in a typed list, each by its name or else by its number from 1."""

@@ -17,7 +17,7 @@ from exactlloyd.core.distances import gaps
 from exactlloyd.core.points import Centre, Point, Row, lowest_terms
 from exactlloyd.core.reading import read_points, read_weights
 from exactlloyd.core.roots import Exact, sqrt
-from exactlloyd.study.places import merged_places
+from exactlloyd.study.duplicates import merged_places
 
 Shares = dict[Row, Fraction]
 

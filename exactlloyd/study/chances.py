@@ -16,16 +16,12 @@ from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.core.rules import DISTANCES
 from exactlloyd.engine.api import pose
 from exactlloyd.engine.loop import solve
+from exactlloyd.study.objectives import OBJECTIVES
 from exactlloyd.study.optima import Task, prove
 from exactlloyd.study.seeds import grid_weights, nearest_distances, normalised
 
 MAX_K = 100
 _CACHED_CHANCES = 1 << 21
-_OBJECTIVES = {
-    ("mean", "sqeuclidean"): "k-means",
-    ("median", "manhattan"): "k-median",
-    **{("medoid", distance): "k-medoids" for distance in DISTANCES},
-}
 
 Chosen = tuple[int, ...]
 """Indices of points."""
@@ -136,9 +132,10 @@ def _posed(points: Any, k: Any, **keywords: Any) -> Problem:
 def _optimum(problem: Problem, clock: Budget) -> Exact | None:
     """The least loss over all the centres that the update can give, where a method proves it."""
     rules = problem.rules
-    kind = _OBJECTIVES.get((rules.update, rules.loss))
-    if kind is None or rules.round_centres is not None:
+    minimised = rules.loss == rules.objective or rules.update == "medoid"
+    if not minimised or rules.round_centres is not None:
         return None
+    kind = OBJECTIVES[rules.update]
     best = prove(Task.of(problem.points, kind, rules.loss, problem.weights, None), problem.k, clock)
     return best.loss if best.proved else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from exactlloyd.core.points import Point, Points
+from exactlloyd.core.points import Point, Points, Row
 from exactlloyd.core.problem import Problem
 
 
@@ -10,6 +10,16 @@ def copies_of(place: Point, points: Points) -> list[int]:
     """The points that lie at this place."""
     row, denominator = points.to_grid(place)
     return [i for i, x in enumerate(points.rows) if x == row] if denominator == 1 else []
+
+
+def merged_places(points: Points, weights: Points | None) -> dict[Row, int]:
+    """Each distinct row of positive weight, with its total weight on the weights' grid."""
+    masses = [(1,)] * points.n if weights is None else weights.rows
+    places: dict[Row, int] = {}
+    for row, (w,) in zip(points.rows, masses, strict=True):
+        if w:
+            places[row] = places.get(row, 0) + w
+    return places
 
 
 def twins(problem: Problem) -> list[int]:

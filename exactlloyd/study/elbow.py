@@ -85,7 +85,7 @@ def elbow(
         rivals = [task.local(min(k, len(task.places)), each) for each in seeds]
         # Small k seldom needs its share, and is the likeliest to be proved by a larger one.
         share = 2 / (max_k - k + 2)
-        found = prove(task, k, Budget(clock.remaining * share, progress))
+        found = prove(task, k, Budget(clock.remaining * share, progress), next(iter(rivals), None))
         fewer = [row.optimum for row in rows[-1:]]
         best = min([found, *rivals, *fewer], key=lambda rival: rival.loss)
         losses = tuple(rival.loss for rival in rivals)

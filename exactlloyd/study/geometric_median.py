@@ -12,8 +12,8 @@ from exactlloyd.core.points import Centre, Point, Row, lowest_terms
 from exactlloyd.core.reading import read_points, read_weights
 from exactlloyd.core.roots import Exact, RootSum, exact_sum, sqrt, terms_of
 from exactlloyd.engine.medians import median_interval
+from exactlloyd.study.duplicates import merged_places
 from exactlloyd.study.median_descent import approaches, is_median
-from exactlloyd.study.places import merged_places
 
 DEFAULT_WIDTH = Fraction(1, 10**12)
 LEAST_WIDTH = Fraction(1, 10**1000)

@@ -9,6 +9,7 @@ from exactlloyd.core.errors import InvalidInput, one_of
 from exactlloyd.core.points import Centre, Points
 from exactlloyd.core.reading import read_weights
 from exactlloyd.core.roots import Exact, exact_sum, sqrt
+from exactlloyd.core.rules import DISTANCES
 from exactlloyd.engine.clusters import Clusters
 from exactlloyd.study.centres import best_centres, labelled, pose_state
 
@@ -21,7 +22,9 @@ KINDS = {
 """Each objective and its distances, the default first."""
 
 _SPELLINGS = {"k-medians": "k-median", "k-medoid": "k-medoids", "k-centre": "k-center"}
-UPDATES = {"k-median": "median", "k-medoids": "medoid"}
+OBJECTIVES = {"mean": "k-means", "median": "k-median", "medoid": "k-medoids"}
+"""What each update minimises."""
+UPDATES = {kind: update for update, kind in OBJECTIVES.items()}
 
 
 def objective(
@@ -67,7 +70,13 @@ def total_weight(points: Points, weights: Any, floats: str | None = None) -> Fra
 def read_kind(kind: object, distance: object) -> tuple[str, str]:
     """An objective's name, and a distance that goes with it."""
     name = one_of("objective", _SPELLINGS.get(str(kind).lower(), kind), KINDS)
-    return name, one_of(f"the distance of {name}", distance or KINDS[name][0], KINDS[name])
+    named = one_of("distance", distance or KINDS[name][0], DISTANCES)
+    if named not in KINDS[name]:
+        raise InvalidInput(
+            f"distance: {name} takes {' or '.join(KINDS[name])}, not {named}; "
+            "change the distance or the objective"
+        )
+    return name, named
 
 
 def _used(clusters: Clusters) -> list[int]:

@@ -19,15 +19,16 @@ from exactlloyd.engine.loop import solve
 from exactlloyd.engine.records import Groups, groups_of
 from exactlloyd.study import objectives
 from exactlloyd.study.centres import labelled
+from exactlloyd.study.duplicates import merged_places
 from exactlloyd.study.optimum_line import best_runs
 from exactlloyd.study.optimum_medoids import best_medoids
 from exactlloyd.study.optimum_plans import grouped_bound, least_cover, longest_proved, spread_order
 from exactlloyd.study.optimum_search import LINE_MEDOIDS, MEANS, MEDIANS
-from exactlloyd.study.places import merged_places
 
 DEFAULT_BUDGET = 60
 
 _MEASURES = {"k-means": MEANS, "k-median": MEDIANS, "k-medoids": LINE_MEDOIDS}
+_ONLY_ON_THE_LINE = {("k-median", "euclidean"): "manhattan", ("k-center", "manhattan"): "euclidean"}
 _LEAST_BOUNDING_SECONDS = 0.05
 _MANY = 2_000  # Points, past which a proof is unlikely and the bound gets more of the time.
 
@@ -96,12 +97,11 @@ class Task:
         cls, points: Any, objective: str, distance: str | None, weights: Any, floats: str | None
     ) -> "Task":
         kind, named = objectives.read_kind(objective, distance)
-        if kind == "k-median" and distance is None:
-            named = "manhattan"
         data = read_points(points, floats)
-        if data.d > 1 and (kind, named) in (("k-median", "euclidean"), ("k-center", "manhattan")):
+        if data.d > 1 and (other := _ONLY_ON_THE_LINE.get((kind, named))):
             raise InvalidInput(
-                f"distance: the {named} {kind} optimum is found only on the line; leave it out"
+                f"the {kind} optimum with {named} distance is found only on the line; "
+                f"set distance to {other}"
             )
         masses = read_weights(weights, data, floats)
         return cls(data, masses, kind, named, merged_places(data, masses))
@@ -141,23 +141,29 @@ class Task:
         """The end of one local run. k-center has no update, so it takes farthest-first seeds."""
         if self.objective == "k-center":
             return self.scored(k, self.posed(k=k, init="farthest-first").centres or ())
-        return self.scored(k, solve(self.posed(centres=centres, k=k, seed=seed), "sums").centres)
+        # The reported loss does not steer the run, and squares are the quickest to add up.
+        problem = self.posed(centres=centres, k=k, seed=seed, loss="sqeuclidean")
+        return self.scored(k, solve(problem, "sums").centres)
 
 
-def prove(task: Task, k: int, budget: Budget) -> Optimum:
-    """The optimum, or the best found and a lower bound."""
+def prove(task: Task, k: int, budget: Budget, known: Optimum | None = None) -> Optimum:
+    """The optimum, or the best found and a lower bound. `known` is the end of a local run."""
     rows, weights = list(task.places), list(task.places.values())
     centres: list[Centre]
     bound: Exact
     if len(rows) <= k:
         centres, bound = [(row, 1) for row in rows], Fraction(0)
     elif task.objective == "k-center":
-        centres, bound = least_cover(rows, k, budget)
+        seeds = task.posed(k=k, init="farthest-first").grid_centres or ()
+        centres, bound = least_cover(rows, [row for row, _ in seeds], budget)
     elif task.objective == "k-medoids" and (task.points.d > 1 or task.distance == "sqeuclidean"):
-        medoids, bound = best_medoids(rows, weights, k, task.distance, budget)
+        proving = _part(budget, 0.8)
+        medoids, bound = best_medoids(rows, weights, k, task.distance, proving)
         centres = [(rows[i], 1) for i in medoids]
+        if proving.spent and k > 1:
+            return bounded(_best_local(task, k, centres, budget, known), task.from_grid(bound))
     else:
-        return _best_partition(task, k, budget)
+        return _best_partition(task, k, budget, known)
     return _settled(task, k, centres, bound)
 
 
@@ -172,7 +178,7 @@ def _settled(task: Task, k: int, centres: list[Centre], bound: Exact) -> Optimum
     return bounded(task.scored(k, list(map(task.points.from_grid, centres))), task.from_grid(bound))
 
 
-def _best_partition(task: Task, k: int, budget: Budget) -> Optimum:
+def _best_partition(task: Task, k: int, budget: Budget, known: Optimum | None) -> Optimum:
     places, measure = task.places, _MEASURES[task.objective]
     rows, weights = list(places), list(places.values())
     if k == 1:
@@ -191,7 +197,7 @@ def _best_partition(task: Task, k: int, budget: Budget) -> Optimum:
     search = longest_proved(places, rows, k, measure, proving)
     if search.size == len(rows):
         return _settled(task, k, search.centres(), search.loss)
-    best = _best_local(task, k, search.centres(), _part(budget, 0.3))
+    best = _best_local(task, k, search.centres(), _part(budget, 0.3), known)
     rest = Budget(max(budget.remaining, _LEAST_BOUNDING_SECONDS), budget.report)
     bound = search.loss + grouped_bound(places, rows[search.size :], k, measure, rest)
     return bounded(best, task.from_grid(bound))
@@ -201,8 +207,12 @@ def _part(budget: Budget, share: float) -> Budget:
     return Budget(budget.remaining * share, budget.report)
 
 
-def _best_local(task: Task, k: int, hint: list[Centre], budget: Budget) -> Optimum:
+def _best_local(
+    task: Task, k: int, hint: list[Centre], budget: Budget, known: Optimum | None
+) -> Optimum:
     """The best of as many local runs as time allows, the first from the hinted centres."""
+    if known and budget.spent:
+        return known
     start = list(map(task.points.from_grid, hint))
     best = task.local(k, centres=start if len(start) == k else None)
     for seed in count(1):

@@ -30,7 +30,10 @@ Table = list[list[int]]
 def best_medoids(
     rows: Sequence[Row], weights: Sequence[int], k: int, distance: str, budget: Budget
 ) -> tuple[list[int], Exact]:
-    """The best k of more than k distinct rows that were found, and a bound below every loss."""
+    """The best k of more than k distinct rows that were found, and a bound below every loss.
+
+    There are no medoids if time runs out before the table of costs is made.
+    """
 
     def exact_loss(medoids: list[int]) -> Exact:
         nearest = _least([gaps(rows, rows[j], distance) for j in medoids])
@@ -45,8 +48,12 @@ def best_medoids(
             f"the k-medoids optimum takes at most {MAX_PLACES:,}"
         )
 
-    table = [_costs(gaps(rows, medoid, distance), weights, distance) for medoid in rows]
-    prices, best = _prices(table, k, budget)
+    table = []
+    for medoid in rows:
+        if budget.spent:
+            return [], Fraction(0)
+        table.append(_costs(gaps(rows, medoid, distance), weights, distance))
+    prices, floor, best = _prices(table, k, budget)
     loss, rounding = exact_loss(best), sum(weights) if distance == "euclidean" else 0
     limit = [_loss(table, best) + rounding]
     for medoids in _rivals(table, prices, k, limit):
@@ -55,8 +62,7 @@ def best_medoids(
             best, loss, limit[0] = medoids, rival, _loss(table, medoids) + rounding
         budget.report(f"k = {k}: trying the sets of medoids that the bound leaves")
         if budget.spent:
-            bound = sum(prices) - sum(nlargest(k, _gains(table, prices)))
-            return best, Fraction(max(0, bound), 1 << _BITS)
+            return best, Fraction(floor, 1 << _BITS)
     return best, loss
 
 
@@ -78,8 +84,8 @@ def _gains(table: Table, prices: list[int]) -> list[int]:
     return [sum([gain for gain in map(sub, prices, line) if gain > 0]) for line in table]
 
 
-def _prices(table: Table, k: int, budget: Budget) -> tuple[list[int], list[int]]:
-    """Prices raised by subgradient steps, and the best medoids met on the way."""
+def _prices(table: Table, k: int, budget: Budget) -> tuple[list[int], int, list[int]]:
+    """Prices raised by subgradient steps, their bound, and the best medoids met on the way."""
     n = len(table)
     best = [min(range(n), key=lambda j: sum(table[j]))]
     prices = table[best[0]]
@@ -105,7 +111,7 @@ def _prices(table: Table, k: int, budget: Budget) -> tuple[list[int], list[int]]
         if not any(slopes) or (ceiling - floor) << 20 < ceiling or halvings > 12 or budget.spent:
             break
         prices = [price + step * slope for price, slope in zip(prices, slopes, strict=True)]
-    return kept, best
+    return kept, floor, best
 
 
 def _rivals(table: Table, prices: list[int], k: int, limit: list[int]) -> Iterator[list[int]]:

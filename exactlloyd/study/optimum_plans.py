@@ -61,23 +61,23 @@ def grouped_bound(
     return bound
 
 
-def least_cover(rows: list[Row], k: int, budget: Budget) -> tuple[list[Centre], Fraction]:
-    """The best k balls found, and a bound below the squared radius of any k that hold the rows.
+def least_cover(rows: list[Row], seeds: list[Row], budget: Budget) -> tuple[list[Centre], Fraction]:
+    """The best balls found, one a seed, and a bound below the squared radius of any that many.
 
     Only a point that the best balls so far leave out is taken in, and most points never are.
     """
+    k = len(seeds)
     if len(rows[0]) == 1:
         runs = narrowest_runs(sorted([x for (x,) in rows]), k)
         return [((a + b,), 2) for a, b in runs], Fraction(max(b - a for a, b in runs), 2) ** 2
-    search = Search([rows[0]], [1] * len(rows), k, BALLS)
-    best: tuple[Fraction, list[Centre]] | None = None
-    while search.grow(budget if search.size >= k else Budget(None)):
+    search = Search(seeds, [1] * len(rows), k, BALLS)
+    for _ in seeds:
+        search.grow(Budget(None))
+    covers: list[tuple[Fraction, list[Centre]]] = []
+    while not covers or (min(covers)[0] > search.loss and search.grow(budget)):
         centres = search.centres()
         outsider = rows[first_farthest(rows, centres, "sqeuclidean")]
         reach = min(Fraction(gaps([outsider], p, "sqeuclidean", q)[0], q * q) for p, q in centres)
-        best = min(best or (reach, centres), (reach, centres))
-        if best[0] == search.loss:
-            break
+        covers.append((reach, centres))
         search.rows.append(outsider)
-    assert best is not None
-    return best[1], search.loss
+    return min(covers)[1], search.loss

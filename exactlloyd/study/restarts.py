@@ -84,6 +84,11 @@ def restarts(
         if best is not None and clock.spent:
             return Restarts(tuple(attempts), best, complete=False)
         run = solve(pose(data, **{**keywords, "centres": start, "seed": own_seed}), check)
+        if best is not None and run.problem.k != best.problem.k:
+            raise InvalidInput(
+                f"start {len(attempts) + 1} has k = {run.problem.k}, but the first has "
+                f"k = {best.problem.k}; give each start the same number of centres"
+            )
         if best is None or run.loss < best.loss:
             best = run
         attempts.append(

@@ -101,7 +101,7 @@ def test_a_command_answers_in_json_and_in_words(line, status, key, value, words)
     ("line", "complaint"),
     [
         ("objective --points 1,2", "give centres, labels or both"),
-        ("objective --points 1,2 --centres 1 --distance manhattan", "the distance of k-means"),
+        ("objective --points 1,2 --centres 1 --distance manhattan", "k-means takes sqeuclidean"),
         ("centre median --points 1,2 --squared", "--squared is for the medoid"),
         ("update --points 1,2 --centres 1", "labels"),
         ("pam --points 1,2,3 --medoids 0", "its number from 1 to 3"),
@@ -109,8 +109,11 @@ def test_a_command_answers_in_json_and_in_words(line, status, key, value, words)
         ("online --points 1,2 -k 1 --rate fast", "'fast'"),
         ("seeds --points 1,2", "give -k"),
         ("seeds --points 1,2 -k 2 --centres 1", "farthest-first"),
-        ("chances sets --points 1,2 -k 2 --chosen 1", "draws all k seeds"),
-        ("restarts --points 1,2", "give just k"),
+        ("chances sets --points 1,2 -k 2 --chosen 1", "no use for chosen"),
+        ("restarts --points 1,2", "give -k"),
+        ("restarts --points 1,2,3 --start 1,2 --start 1", "same number of centres"),
+        ("chances next --points 1,2 --tie lowest", "no use for tie"),
+        ("explain --points 1,2 -k 1 -o solution.pdf", "no format has this ending"),
         ("compare missing.csv 0,1", "missing.csv"),
     ],
 )
@@ -130,3 +133,36 @@ def test_problem_files_are_run_and_compared_with_files_of_labels(tmp_path):
 def test_online_centres_are_printed_in_full_past_4300_digits():
     result = invoke("online --points 0,1 --centres 0 --rate 1e-50 --passes 50 --format json")
     assert len(json.loads(result.stdout)["centres"][0][0]) > 2 * 4300
+
+
+@pytest.mark.parametrize("start", ["centres = [0, 3]", "labels = [0, 0, 1, 1, 1]"])
+@pytest.mark.parametrize("name", ["fixed-points", "restarts", "chances loss", "seeds", "optimum"])
+def test_a_problem_files_start_gives_k(name, start, tmp_path):
+    path = tmp_path / "problem.toml"
+    path.write_text(f"points = [0, 2, 3, 9, 10]\n{start}\n")
+    result = invoke(f"{name} {path.as_posix()}")
+    assert (result.exit_code, result.stdout) == (
+        0,
+        invoke(f"{name} --points 0,2,3,9,10 -k 2").stdout,
+    )
+
+
+@pytest.mark.parametrize("name", ["objective", "optimum", "elbow"])
+@pytest.mark.parametrize(
+    ("rule", "options", "aim"),
+    [
+        ('update = "median"', "", ["k-median", "manhattan"]),
+        ('update = "medoid"\ndistance = "manhattan"', "", ["k-medoids", "manhattan"]),
+        ('distance = "manhattan"', "", ["k-means", "sqeuclidean"]),
+        ('update = "median"', "--objective k-center", ["k-center", "euclidean"]),
+    ],
+)
+def test_commands_agree_on_a_problem_files_objective(name, rule, options, aim, tmp_path):
+    path = tmp_path / "problem.toml"
+    path.write_text(f"points = [[0, 0], [2, 1], [5, 5]]\ncentres = [[0, 0]]\n{rule}\n")
+    data = json.loads(invoke(f"{name} {path.as_posix()} {options} --format json").stdout)
+    assert [data["objective"], data["distance"]] == aim
+
+
+def test_online_shows_where_a_point_of_weight_0_went():
+    assert "x1 → c1" in invoke("online --points 0,4 --centres 1,3 --weights 0,1").stdout

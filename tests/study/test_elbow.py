@@ -29,7 +29,8 @@ def test_each_local_loss_is_that_of_a_seeded_run():
 def test_the_best_loss_never_rises_and_lies_between_its_bound_and_the_runs(objective, budget):
     draws = Random(1)
     points = [(draws.randrange(50), draws.randrange(50)) for _ in range(11)]
-    table = elbow(points, 4, objective=objective, budget=budget)
+    distance = "manhattan" if objective == "k-median" else None
+    table = elbow(points, 4, objective=objective, distance=distance, budget=budget)
     assert table.proved == (budget is None)
     assert all(row.lower_bound <= row.loss <= min(row.local_losses) for row in table.rows)
     assert all(fewer.loss >= more.loss for fewer, more in pairwise(table.rows))

@@ -1,13 +1,15 @@
 import subprocess
 import sys
 from fractions import Fraction
-from itertools import combinations, product
+from functools import partial
+from itertools import combinations, count, product
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import exactlloyd as el
 from exactlloyd.core.budget import Budget
 from exactlloyd.core.distances import distance_between
 from exactlloyd.core.errors import InvalidInput
@@ -15,7 +17,9 @@ from exactlloyd.core.roots import exact_sum
 from exactlloyd.fast import branching
 from exactlloyd.study import optimum_line
 from exactlloyd.study.ball import enclosing_ball
+from exactlloyd.study.objectives import read_kind
 from exactlloyd.study.optima import optimum
+from exactlloyd.study.optimum_medoids import best_medoids
 from exactlloyd.study.optimum_plans import grouped_bound
 from exactlloyd.study.optimum_search import MEANS
 
@@ -77,7 +81,7 @@ def scattered(n, d, seed=0):
     ("keywords", "cost", "total"),
     [
         ({}, mean_cost, sum),
-        ({"objective": "k-median"}, median_cost, sum),
+        ({"objective": "k-median", "distance": "manhattan"}, median_cost, sum),
         ({"objective": "k-center", "distance": "sqeuclidean"}, ball_cost, max),
     ],
 )
@@ -160,10 +164,36 @@ def test_the_line_and_the_search_agree_on_collinear_points():
 
 @pytest.mark.parametrize("objective", ["k-means", "k-median", "k-medoids", "k-center"])
 def test_a_spent_budget_leaves_bounds_on_both_sides(objective):
-    points = scattered(14, 2)
-    hurried = optimum(points, 3, objective=objective, budget=0)
+    distance = "manhattan" if objective == "k-median" else None
+    solved = partial(optimum, scattered(14, 2), 3, objective=objective, distance=distance)
+    hurried = solved(budget=0)
     assert not hurried.proved
-    assert 0 <= hurried.lower_bound <= optimum(points, 3, objective=objective).loss <= hurried.loss
+    assert 0 <= hurried.lower_bound <= solved().loss <= hurried.loss
+
+
+def test_a_spent_budget_builds_no_table_of_medoid_costs():
+    rows = scattered(50, 2)
+    assert best_medoids(rows, [1] * len(rows), 3, "euclidean", Budget(0)) == ([], 0)
+
+
+@pytest.mark.parametrize("checks", [13, 14, 16, 20, 30])
+def test_medoid_bounds_hold_wherever_time_runs_out(checks):
+    class Countdown(Budget):
+        calls = count()
+        spent = property(lambda self: next(self.calls) >= checks)
+
+    rows = scattered(12, 2)
+    medoids, bound = best_medoids(rows, [1] * len(rows), 3, "euclidean", Countdown(None))
+    assert len(set(medoids)) == 3
+    assert bound <= optimum(rows, 3, objective="k-medoids").loss
+
+
+@pytest.mark.parametrize("objective", ["k-means", "k-median", "k-medoids", "k-center"])
+def test_an_optimum_has_the_default_distance_of_its_objective(objective):
+    points = scattered(7, 1 if objective == "k-median" else 2)
+    best = optimum(points, 2, objective=objective)
+    assert best.distance == read_kind(objective, None)[1]
+    assert best.loss == el.objective(points, best.centres, kind=objective)
 
 
 def test_a_search_that_cannot_finish_reports_its_progress():
@@ -210,8 +240,8 @@ def test_a_grid_with_many_tied_optima_is_proved():
     [
         ({"k": 0}, "k: 0"),
         ({"k": 2, "objective": "k-modes"}, "objective: 'k-modes'"),
-        ({"k": 2, "distance": "manhattan"}, "distance of k-means"),
-        ({"k": 2, "objective": "k-median", "distance": "euclidean"}, "only on the line"),
+        ({"k": 2, "distance": "manhattan"}, "k-means takes sqeuclidean"),
+        ({"k": 2, "objective": "k-median"}, "set distance to manhattan"),
         ({"k": 2, "budget": -1}, "budget"),
     ],
 )

@@ -4,17 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    keywords,
-    rule_options,
-    start_options,
-)
+from exactlloyd.cli.options import data_options, keywords, rule_options, start_options
 from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import (
-    budget_option,
-    finish_search,
-)
+from exactlloyd.cli.study_options import budget_option, finish_search
 
 
 @click.command()
@@ -27,9 +19,10 @@ from exactlloyd.cli.study_options import (
 @budget_option
 @format_option()
 def command(limit: int, budget: float, output_format: str, **given: Any) -> None:
-    """List every way that a run's ties can go, and the named rules that yield each.
+    """List every way that a run's ties can go.
 
-    Exits with 1 if some branch cycles.
+    Each branch names the tie rules that yield it, so --tie plays no part. Exits with 1 if some
+    branch cycles.
 
     \b
     Example:

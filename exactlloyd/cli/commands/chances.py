@@ -5,21 +5,14 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    k_option,
-    keywords,
-    rule_options,
-)
+from exactlloyd.cli.options import data_options, k_option, keywords, rule_options
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import (
-    budget_option,
-    finish_search,
-    required_k,
-)
+from exactlloyd.cli.study_options import budget_option, finish_search, keywords_with_k
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
 
+QUESTIONS = {"next": ("centres", "chosen"), "sets": ("k",), "loss": ("k", *RULE_KEYS)}
+"""Each question, and the options that bear on it."""
 TOTALS = {
     "covered": "total chance",
     "expected_loss": "expected loss",
@@ -29,7 +22,7 @@ TOTALS = {
 
 
 @click.command()
-@click.argument("question", type=click.Choice(["next", "sets", "loss"], case_sensitive=False))
+@click.argument("question", type=click.Choice(list(QUESTIONS), case_sensitive=False))
 @data_options
 @k_option
 @click.option(
@@ -50,13 +43,14 @@ TOTALS = {
 @format_option()
 def command(
     question: str,
-    chosen: str | None,
     seed_distance: str,
     budget: float,
     output_format: str,
     **given: Any,
 ) -> None:
-    """Exact k-means++ probabilities: of the next seed, of each seed set, or of each final loss.
+    """Give the exact probabilities of k-means++.
+
+    Ask about the next seed, each set of k seeds, or each final loss of a run from them.
 
     \b
     Examples:
@@ -67,31 +61,30 @@ def command(
     from exactlloyd.study.chances import loss_chances, seed_set_chances
     from exactlloyd.study.seeds import next_seed_chances
 
-    if question != "next" and (chosen or given["centres"]):
-        raise InvalidInput(f"'{question}' draws all k seeds; leave out --centres and --chosen")
-    own = {"next": ("centres",), "sets": ("k",), "loss": ("k", *RULE_KEYS)}[question]
-    stated = keywords(given, (*DATA_KEYS, *own))
+    own = QUESTIONS[question]
+    for option in (*QUESTIONS["next"], *QUESTIONS["loss"]):
+        if option not in own and given.get(option) is not None:
+            raise InvalidInput(f"'{question}' has no use for {option}; leave it out")
+    stated = (keywords_with_k if "k" in own else keywords)(given, (*DATA_KEYS, *own))
     roster = Roster.take(stated)
     data: dict[str, Any]
     rows: Iterable[tuple[str, Any]]
     with progress() as report:
         if question == "next":
-            taken = roster.indices(chosen, "--chosen") if chosen else ()
+            taken = roster.indices(given["chosen"], "--chosen") if given["chosen"] else ()
             chances = next_seed_chances(**stated, chosen=taken, distance=seed_distance)
             data, title, count = {"chances": chances, "complete": True}, "next seed", roster.n
             rows = zip(map(roster.name, range(count)), chances, strict=True)
         elif question == "sets":
-            k = required_k(stated)
             found = seed_set_chances(
-                **stated, k=k, distance=seed_distance, budget=budget, progress=report
+                **stated, distance=seed_distance, budget=budget, progress=report
             )
             sets = [{"seeds": seeds, "chance": chance} for seeds, chance in found.sets.items()]
             data, title, count = {"sets": sets, "complete": found.complete}, "seeds", len(sets)
             rows = ((roster.listed(seeds), chance) for seeds, chance in found.sets.items())
         else:
-            k = required_k(stated)
             ends = loss_chances(
-                **stated, k=k, seed_distance=seed_distance, budget=budget, progress=report
+                **stated, seed_distance=seed_distance, budget=budget, progress=report
             )
             losses = [{"loss": loss, "chance": chance} for loss, chance in ends.losses.items()]
             data = {"losses": losses, **{key: getattr(ends, key) for key in ("complete", *TOTALS)}}

@@ -13,7 +13,7 @@ from exactlloyd.cli.output import finish, format_option, print_json, print_text
 @click.argument("second")
 @format_option()
 def command(first: str, second: str, output_format: str) -> None:
-    """Compare two clusterings up to the numbering of their clusters.
+    """Compare two clusterings, whatever their numbering.
 
     Each is a problem file, which is run, or a list or file of labels. Exits with 1 if the groups
     differ.

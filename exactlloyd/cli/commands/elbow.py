@@ -5,10 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exactlloyd.cli.optimum_options import aim, distance_option, objective_option
 from exactlloyd.cli.options import data_options, input_paths, keywords
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import budget_option, finish_search
+from exactlloyd.cli.study_options import (
+    aim,
+    budget_option,
+    distance_option,
+    finish_search,
+    objective_option,
+)
 from exactlloyd.files.problems import DATA_KEYS
 
 if TYPE_CHECKING:
@@ -31,13 +36,12 @@ _LONGEST = 10  # Digits, past which a local loss is given as a decimal.
 def command(
     max_k: int | None,
     runs: int,
-    objective: str | None,
     budget: float,
     plot: str | None,
     output_format: str,
     **given: Any,
 ) -> None:
-    """List the proved optimum for each k, beside the losses of local runs.
+    """List the proved optimum for each k, and local runs.
 
     If the budget leaves a row unproved, it has a lower bound instead, and the exit status is 3.
 
@@ -57,9 +61,7 @@ def command(
     stated = keywords(given, (*DATA_KEYS, "seed", "update", "distance"))
     stated.pop("names", None)
     with progress() as report:
-        table = elbow(
-            max_k=max_k, runs=runs, **aim(objective, stated), budget=budget, progress=report
-        )
+        table = elbow(max_k=max_k, runs=runs, **aim(given, stated), budget=budget, progress=report)
     if output_format == "json":
         rows = list(map(_data, table.rows))
         settings = {"objective": table.objective, "distance": table.distance}

@@ -47,9 +47,10 @@ def command(
     batch_size: int | None,
     **given: Any,
 ) -> None:
-    """Write the worked solution: every distance table, centre and loss, with its arithmetic.
+    """Write the worked solution, round by round.
 
-    Exits with 1 on a cycle or a failed invariant.
+    It has every distance table, centre and loss, with its arithmetic. Exits with 1 on a cycle or
+    a failed invariant.
 
     \b
     Examples:
@@ -64,7 +65,12 @@ def command(
     from exactlloyd.render.formats import SUFFIXES
 
     check_output(output, input_paths(given))
-    form = form or {**SUFFIXES, ".json": "json"}.get(Path(output).suffix.lower(), "text")
+    endings = {**SUFFIXES, ".json": "json"}
+    form = form or {**endings, "": "text"}.get(Path(output).suffix.lower())
+    if form is None:
+        raise InvalidInput(
+            f"{output}: no format has this ending; use {', '.join(endings)} or --format"
+        )
     style = {key: given.pop(key) for key in ("language", "values", "places", "fragment")}
     stated = keywords(given)
     if online or rate is not None or batch_size is not None:

@@ -4,18 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    k_option,
-    keywords,
-)
+from exactlloyd.cli.options import data_options, k_option
 from exactlloyd.cli.output import format_option, print_json, progress
-from exactlloyd.cli.study_options import (
-    budget_option,
-    finish_search,
-    named_option,
-    required_k,
-)
+from exactlloyd.cli.study_options import budget_option, finish_search, keywords_with_k, named_option
 from exactlloyd.core.rules import UPDATES
 from exactlloyd.files.problems import DATA_KEYS
 
@@ -29,7 +20,7 @@ from exactlloyd.files.problems import DATA_KEYS
 @budget_option
 @format_option()
 def command(budget: float, output_format: str, **given: Any) -> None:
-    """List all fixed points of a small problem with at most k clusters.
+    """List all fixed points with at most k clusters.
 
     \b
     Example:
@@ -38,10 +29,10 @@ def command(budget: float, output_format: str, **given: Any) -> None:
     from exactlloyd.cli.listings import Roster, places, print_table, shown
     from exactlloyd.study.fixed_points import fixed_points
 
-    stated = keywords(given, (*DATA_KEYS, "k", "update", "distance", "loss"))
-    roster, k = Roster.take(stated), required_k(stated)
+    stated = keywords_with_k(given, (*DATA_KEYS, "update", "distance", "loss"))
+    roster = Roster.take(stated)
     with progress() as report:
-        found = fixed_points(**stated, k=k, budget=budget, progress=report)
+        found = fixed_points(**stated, budget=budget, progress=report)
     if output_format == "json":
         points = [point._asdict() for point in found]
         print_json({"complete": found.complete, "losses": found.losses, "fixed_points": points})

@@ -4,15 +4,14 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    keywords,
-)
+from exactlloyd.cli.options import data_options, keywords
 from exactlloyd.cli.output import format_option, print_json, print_text
 from exactlloyd.cli.study_options import (
+    aim,
     centres_option,
+    distance_option,
     labels_option,
-    named_option,
+    objective_option,
 )
 from exactlloyd.files.problems import DATA_KEYS
 
@@ -21,29 +20,29 @@ from exactlloyd.files.problems import DATA_KEYS
 @data_options
 @centres_option
 @labels_option
-@named_option(
-    "--kind", "The objective.  [default: k-means]", ("k-means", "k-median", "k-medoids", "k-center")
-)
-@named_option("--distance", "For all but k-means.  [default: euclidean]")
+@objective_option
+@distance_option
 @format_option()
-def command(kind: str | None, output_format: str, **given: Any) -> None:
-    """Evaluate an objective for given centres, labels or both.
+def command(output_format: str, **given: Any) -> None:
+    """Evaluate an objective for given centres or labels.
+
+    Centres give F, with each point at its nearest. Labels give W, with each cluster about its own
+    best centre. Both together give J.
 
     \b
     Example:
-      exactlloyd objective --points "0,2,9" --centres "11/3" --kind k-median
+      exactlloyd objective --points "0,2,9" --centres "11/3" --objective k-median
     """
     from exactlloyd.cli.listings import Roster, shown
     from exactlloyd.study.objectives import objective, read_kind, total_weight
 
-    # A problem file's distance belongs to its run, so only the option counts here.
-    stated = keywords(given, (*DATA_KEYS, "centres", "labels"))
+    stated = aim(given, keywords(given, (*DATA_KEYS, "centres", "labels", "update", "distance")))
     Roster.take(stated)
-    kind, distance = read_kind(kind or "k-means", given["distance"])
+    kind, distance = read_kind(stated.pop("objective"), stated.pop("distance"))
     loss = objective(**stated, kind=kind, distance=distance)
     share = loss / total_weight(stated["points"], stated.get("weights"), stated.get("floats"))
     if output_format == "json":
-        print_json({"kind": kind, "distance": distance, "loss": loss, "per_point": share})
+        print_json({"objective": kind, "distance": distance, "loss": loss, "per_point": share})
     else:
         print_text(f"{kind} objective, {distance} distance: {shown(loss)}")
         print_text(f"per {'unit of weight' if 'weights' in stated else 'point'}: {shown(share)}")

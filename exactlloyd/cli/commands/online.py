@@ -4,15 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    keywords,
-)
+from exactlloyd.cli.options import data_options, keywords
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import (
-    centres_option,
-    named_option,
-)
+from exactlloyd.cli.study_options import centres_option, named_option
 from exactlloyd.core.rules import TIES
 from exactlloyd.files.problems import DATA_KEYS
 
@@ -65,6 +59,7 @@ def command(
     """
     from exactlloyd.cli.listings import Roster, places, print_table, shown
     from exactlloyd.engine.online import online
+    from exactlloyd.engine.records import groups_of
     from exactlloyd.files.inline import parse_list
 
     stated = keywords(given, (*DATA_KEYS, "centres", "k", "seed", "tie", "distance"))
@@ -101,7 +96,11 @@ def command(
     rows = (
         (
             step.number,
-            "; ".join(f"{roster.listed(s.members)} → c{s.cluster + 1}" for s in step.shifts),
+            "; ".join(
+                f"{roster.listed([step.batch[at] for at in group])} → c{j}"
+                for j, group in enumerate(groups_of(step.assigned, len(step.centres)), 1)
+                if group
+            ),
             places((shift.rate,) for shift in step.shifts),
             places(step.centres),
             roster.listed([tie.point for tie in step.ties]),

@@ -4,10 +4,16 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.optimum_options import aim, distance_option, objective_option
-from exactlloyd.cli.options import data_options, k_option, keywords
+from exactlloyd.cli.options import data_options, k_option
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import budget_option, finish_search, required_k
+from exactlloyd.cli.study_options import (
+    aim,
+    budget_option,
+    distance_option,
+    finish_search,
+    keywords_with_k,
+    objective_option,
+)
 from exactlloyd.files.problems import DATA_KEYS
 
 
@@ -18,7 +24,7 @@ from exactlloyd.files.problems import DATA_KEYS
 @distance_option
 @budget_option
 @format_option()
-def command(objective: str | None, budget: float, output_format: str, **given: Any) -> None:
+def command(budget: float, output_format: str, **given: Any) -> None:
     """Prove the least loss that at most k centres can have.
 
     If the budget ends first, the best found is given with a proved lower bound, and the exit
@@ -31,12 +37,10 @@ def command(objective: str | None, budget: float, output_format: str, **given: A
     from exactlloyd.cli.listings import Roster, places, print_table, shown
     from exactlloyd.study.optima import optimum
 
-    stated = keywords(given, (*DATA_KEYS, "k", "centres", "update", "distance"))
-    if (centres := stated.pop("centres", None)) is not None:
-        stated.setdefault("k", len(centres))
-    k, roster = required_k(stated), Roster.take(stated)
+    stated = keywords_with_k(given, (*DATA_KEYS, "update", "distance"))
+    roster = Roster.take(stated)
     with progress() as report:
-        best = optimum(k=k, **aim(objective, stated), budget=budget, progress=report)
+        best = optimum(**aim(given, stated), budget=budget, progress=report)
     if output_format == "json":
         print_json(best)
     else:

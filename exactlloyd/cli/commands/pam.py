@@ -4,17 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    k_option,
-    keywords,
-)
+from exactlloyd.cli.options import data_options, k_option, keywords
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import (
-    centres_option,
-    matrix_option,
-    named_option,
-)
+from exactlloyd.cli.study_options import centres_option, matrix_option, named_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.files.problems import DATA_KEYS
 
@@ -46,7 +38,7 @@ def command(
     output_format: str,
     **given: Any,
 ) -> None:
-    """Swap medoids for other points while that lowers the loss (PAM).
+    """Swap medoids while that lowers the loss (PAM).
 
     \b
     Example:

@@ -36,7 +36,7 @@ def command(
     output_format: str,
     **given: Any,
 ) -> None:
-    """Draw a run's rounds with their Voronoi cells, or its losses.
+    """Draw a run's rounds or its losses.
 
     For the elbow, use `exactlloyd elbow --plot`. Exits with 1 on a cycle or a failed invariant.
 

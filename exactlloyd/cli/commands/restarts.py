@@ -4,16 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    k_option,
-    keywords,
-    rule_options,
-)
+from exactlloyd.cli.options import data_options, k_option, keywords, rule_options
 from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import (
-    finish_search,
-)
+from exactlloyd.cli.study_options import finish_search, keywords_with_k
 from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
 
 
@@ -36,7 +29,7 @@ from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
 def command(
     count: int, starts: tuple[str, ...], budget: float | None, output_format: str, **given: Any
 ) -> None:
-    """Run from several starts, and keep the best loss so far.
+    """Run from several starts, and keep the best loss.
 
     \b
     Example:
@@ -47,7 +40,7 @@ def command(
     from exactlloyd.files.results import run_data
     from exactlloyd.study.restarts import restarts
 
-    stated = keywords(given, (*DATA_KEYS, "k", "init", *RULE_KEYS))
+    stated = (keywords if starts else keywords_with_k)(given, (*DATA_KEYS, "k", "init", *RULE_KEYS))
     typed = (spelled_out({"centres": start}, "--start") for start in starts)
     centres = [with_named_centres(stated | start)["centres"] for start in typed]
     roster = Roster.take(stated)

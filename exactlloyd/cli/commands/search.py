@@ -38,7 +38,7 @@ from exactlloyd.cli.output import (
 @click.option("--save", metavar="FILE", help="Write a find as a problem file, .toml or .json.")
 @format_option()
 def command(output_format: str, save: str | None, **given: Any) -> None:
-    """Look for a small counterexample to a property, under any rules.
+    """Look for a small counterexample to a property.
 
     \b
     PROPERTY is one of:

@@ -4,17 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    k_option,
-    keywords,
-    seed_option,
-)
+from exactlloyd.cli.options import data_options, k_option, seed_option
 from exactlloyd.cli.output import format_option, print_json, print_text
-from exactlloyd.cli.study_options import (
-    named_option,
-    required_k,
-)
+from exactlloyd.cli.study_options import keywords_with_k, named_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.files.problems import DATA_KEYS
 
@@ -36,7 +28,7 @@ MOST_EXPLAINED = 20_000
 @named_option("--distance", "For farthest-first.  [default: sqeuclidean]")
 @format_option()
 def command(output_format: str, **given: Any) -> None:
-    """Choose k starting centres by k-means++ or farthest-first.
+    """Choose k centres by k-means++ or farthest-first.
 
     \b
     Example:
@@ -46,8 +38,8 @@ def command(output_format: str, **given: Any) -> None:
     from exactlloyd.core.errors import one_of
     from exactlloyd.study.seeds import farthest_first, kmeans_plus_plus
 
-    stated = keywords(given, (*DATA_KEYS, "k", "init", "seed", "centres", "distance"))
-    roster, k, seed = Roster.take(stated), required_k(stated), stated.pop("seed", 0)
+    stated = keywords_with_k(given, (*DATA_KEYS, "init", "seed", "centres", "distance"))
+    roster, k, seed = Roster.take(stated), stated.pop("k"), stated.pop("seed", 0)
     spellings = ("k-means++", "farthest-first", "kmeans++", "farthest")
     if one_of("init", stated.pop("init", "k-means++"), spellings).startswith("farthest"):
         seeds = farthest_first(**stated, k=k)

@@ -14,7 +14,9 @@ from exactlloyd.cli.output import finish, format_option, print_json, print_text,
 @click.option("--budget", type=float, metavar="SECONDS", help="The time limit.  [default: 300]")
 @format_option()
 def command(output_format: str, **given: Any) -> None:
-    """Print which rules keep which properties: a theorem or a witness in each cell.
+    """Print which rules keep which properties.
+
+    Each cell has a theorem or a witness.
 
     \b
     Example:

@@ -4,17 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import (
-    data_options,
-    k_option,
-    keywords,
-    seed_option,
-)
+from exactlloyd.cli.options import data_options, k_option, keywords, seed_option
 from exactlloyd.cli.output import format_option, print_json, print_text
-from exactlloyd.cli.study_options import (
-    labels_option,
-    named_option,
-)
+from exactlloyd.cli.study_options import labels_option, named_option
 from exactlloyd.core.rules import EMPTIES, UPDATES
 from exactlloyd.files.problems import DATA_KEYS
 
@@ -43,7 +35,7 @@ from exactlloyd.files.problems import DATA_KEYS
 @seed_option
 @format_option()
 def command(output_format: str, **given: Any) -> None:
-    """Update the centres once from labels, with no reassignment.
+    """Update the centres once, from labels.
 
     \b
     Example:
