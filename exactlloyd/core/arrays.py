@@ -32,6 +32,8 @@ def array_points(array: NDArray[Any], floats: str | None) -> Points | None:
     if floats != "binary":
         sample = [short_decimal(x) for x in array.flat[:: max(1, array.size // 61)]]
         if None not in sample:
+            if array.itemsize == 2 and ((values != 0) & (np.abs(values) < 2**-14)).any():
+                return None  # Several short decimals give one subnormal; the shortest counts.
             places = max(_places(x) for x in sample if x is not None)
             points = _common_places(values, array.dtype, largest, places)
             points = points or _own_places(values, array.dtype)

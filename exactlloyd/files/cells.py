@@ -15,7 +15,7 @@ _PLAIN_SIGNS = str.maketrans(",．－／", "..-/")
 _MISSING = re.compile(r"[-+]?(?:nan|inf|infinity)|n/?a|null|none", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+−]?\d{1,3}(?:[.,'\s]\d{3})+(?:[.,]\d+)?")
-_MARKDOWN = re.compile(r"```\w*|[ :]*---[- :]*")  # A fence, or the rule under a header.
+_MARKDOWN = re.compile(r"```[a-z]*|[ :]*---[- :]*")  # A fence, or the rule under a header.
 _WORKBOOK_FAULTS = {
     "date": "is a date; format the column as text, and type the number again",
     "error": "is an error; correct its formula",

@@ -26,6 +26,11 @@ def test_nullable_columns_keep_their_own_floats():
     assert read_points(frame) == [(F(1, 10), F(3, 10))]
 
 
+def test_tiny_half_floats_are_read_alike_in_short_and_long_arrays():
+    values = np.array([5e-7, 1e-3], "f2")
+    assert read_points(np.tile(values, 200))[:2] == read_points(values)[:2]
+
+
 def test_a_point_may_be_an_iterator():
     assert read_points(map(int, line.split()) for line in ["1 2", "3 4"]) == [(1, 2), (3, 4)]
 
