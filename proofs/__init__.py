@@ -1,0 +1,1 @@
+"""The claims about k-means that exactlloyd rests on, each with evidence that runs."""

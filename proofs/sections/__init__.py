@@ -1,0 +1,1 @@
+"""The chapter, one module a section."""

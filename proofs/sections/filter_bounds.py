@@ -1,0 +1,320 @@
+"""Section: the error bounds of the fast path."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import z3
+
+from exactlloyd.core import planes
+from exactlloyd.fast import extremes, kernels, margins, sums
+from proofs.claims import Claim, Section
+from proofs.constants import exact, gamma, in_code, margins_at, u, v
+from proofs.evidence import exhaustive, solved
+
+d, n = z3.Reals("d n")
+eta = exact(margins.IMAGE)
+EVERY_D = f"for every d from 1 to {margins.MAX_DIMENSION:,}, with the code's own constants"
+KAPPA = (1 + u) * (1 + v)
+ETA_OF_IMAGE = eta / (1 - eta)
+RHO = KAPPA - 1 + ETA_OF_IMAGE * KAPPA
+g = gamma(d + 3, u)
+
+
+def _for_every_d(*conditions: Any) -> Iterator[Any]:
+    return (z3.Implies(z3.And(d >= 1, d <= margins.MAX_DIMENSION), c) for c in conditions)
+
+
+def _images(slip: int) -> Iterator[Any]:
+    yield gamma(3) <= eta
+    yield 2 * gamma(7 + slip) <= eta
+    largest = exact(2 ** (margins.REACH_BITS + 3))
+    yield from _for_every_d(8 * d * largest**2 < exact(2**127))
+
+
+def _enclosure(slip: int) -> Iterator[Any]:
+    e, distance, kept = margins_at(d), gamma(d + 2), 1 - gamma(4)
+    double = e.double / (1 + slip)
+    yield from _for_every_d(
+        kept * (1 + double) * (1 - distance) * (1 - eta) >= 1,
+        (1 + gamma(4) - kept * double) * (1 + distance) * (1 + eta) <= 1,
+        kept * e.place * (1 - gamma(d)) * (1 - eta) ** 2 >= 2 * eta,
+        kept * e.tiny >= exact(2.0**-490),
+    )
+
+
+def _factors(epsilon: Any, own: int) -> tuple[Any, Any, Any, Any]:
+    """The share of N that H adds; whether the score and L take off ε; the factors on H and L."""
+    table = "(0.0 if manhattan else 1.0) - e.single"
+    in_score = in_code(kernels, table, manhattan=not own, single=epsilon)
+    formulas = "own + 6 * epsilon", "own - epsilon", "-1 - 4 * epsilon", "1 - epsilon"
+    up, down, grow, shrink = (in_code(kernels, f, epsilon=epsilon, own=own) for f in formulas)
+    lowered = z3.And(in_score == own - epsilon, down == own - epsilon)
+    return up - own, lowered, -grow * (1 - u) ** 5, shrink * (1 + u) ** 4
+
+
+def _euclidean_scores(slip: int) -> Iterator[Any]:
+    epsilon = margins_at(d).single / (1 + slip)
+    up, lowered, grow, shrink = _factors(epsilon, own=1)
+    sigma = 4 * RHO + 2 * RHO**2
+    spill = epsilon + 2 * g + sigma
+    yield from _for_every_d(
+        lowered,
+        epsilon < z3.Q(1, 64),
+        epsilon >= 2 * g + 4 * RHO,
+        up * (1 - g) >= 2 * g + sigma + 2 * spill,
+        grow**2 * (1 - 2 * spill) >= 1,
+        shrink <= 1,
+    )
+
+
+def _euclidean_algebra(slip: int) -> Iterator[Any]:
+    p, q, P, rho, root = z3.Reals("p q P rho root")
+    N, M, T = p * p, q * q, p + q
+    triangle = z3.And(z3.Abs(p - q) <= P, P <= T, rho >= 0, rho <= 1)
+    lower = z3.And(root > 0, root * root <= P * P - (4 - slip) * rho * (N + M))
+    yield z3.Implies(z3.And(triangle, lower), root <= P - rho * T)
+    yield z3.Implies(triangle, (P + rho * T) ** 2 <= P * P + (4 * rho + 2 * rho**2) * (N + M))
+    yield z3.Implies(triangle, M <= 2 * N + 2 * P * P)
+
+
+def _manhattan_scores(slip: int) -> Iterator[Any]:
+    epsilon = margins_at(d).single / (1 + 3 * slip)
+    up, lowered, grow, shrink = _factors(epsilon, own=0)
+    yield from _for_every_d(
+        lowered,
+        epsilon >= g * (1 + epsilon) + RHO,
+        grow * (1 - g - epsilon * (1 + g)) >= 1 + RHO,
+        grow * (up * (1 - g) - epsilon * (1 + g)) >= 2 * RHO,
+        shrink <= 1,
+    )
+
+
+def _floor(slip: int) -> Iterator[Any]:
+    e, kept = margins_at(d), (1 - u) ** 3 * (1 - gamma(d + 1))
+    yield from _for_every_d(
+        kept * e.origin / (1 + slip) >= 4 * ETA_OF_IMAGE,
+        2 * (4 * d + 8) * exact(2.0**-126) <= exact(2.0**-53) ** 2,
+        kept * e.floor >= 4 * exact(2.0**-53),
+    )
+
+
+def _slack_update(slip: int) -> Iterator[Any]:
+    moved = z3.Real("moved")
+    shrink = exact(float(kernels._SHRINK)) + 3 * slip * u
+    drift = moved * in_code(kernels, "1 + 2.0**-20") + in_code(kernels, "2.0**-100")
+    yield KAPPA * shrink * (1 + u) <= 1
+    yield z3.Implies(moved >= 0, drift * (1 - v) ** 3 * (1 - u) >= moved + exact(2.0**-101))
+
+
+def _draw(slip: int) -> Iterator[Any]:
+    error = in_code(extremes, "4 * ((len(low) + 3) * U64 + IMAGE)", len=n) / (1 + slip)
+    total = (1 + gamma(n + 1)) * (1 + eta) - 1
+    spread = (1 + total) / (1 - total) * (1 + gamma(4))
+    both = z3.And((1 - error) * spread <= 1, 1 + error >= spread)
+    yield z3.Implies(z3.And(n >= 1, n < 2**31), both)
+
+
+def _limbs_fit(case: tuple[int, int]) -> bool:
+    length, terms = case
+    limbs = sums._Limbs(2.0**length * (1 - 2.0**-53), 0, terms)
+    top, base = limbs.factors
+    cut = base == 2**limbs.bits and top * base ** (limbs.count - 1) == 1
+    return bool(cut and 2.0**length * top <= base and terms << limbs.bits < 2**63)
+
+
+SECTION = Section(
+    "The fast path",
+    f"""On large inputs, floats label the points whose nearest centre is certain, and integers
+    decide the rest. This section shows that “certain” is never wrong. The code is in
+    `exactlloyd/fast/`. Each proof reduces a bound, with all its higher-order terms, to a few
+    inequalities between constants, and z3 checks those against the values in the code. That the
+    code does the operations described is established by reading it, not by machine.
+
+    Operations round to nearest, with unit roundoff u = 2⁻²⁴ in float32 and v = 2⁻⁵³ in float64. The
+    compiler may reorder the float64 sums, and may fuse a float32 product with a sum. A term that
+    meets r roundings of unit v is off by a relative γ(r) = rv/(1 − rv) at most. Let η be
+    `margins.IMAGE`. The words double, place, tiny, origin and floor name the fields of
+    `margins.Margins`, and ε is its field single. ‖·‖ is the norm of the run's distance, D is an
+    exact unsquared distance, and d ≤ {margins.MAX_DIMENSION:,}.""",
+    [
+        Claim(
+            "float-images",
+            """Each coordinate of a point or centre has a float64 image within a relative η, and
+            nothing in the filter overflows.""",
+            "the sizes that `filter.can_bound` and `planes.Planes` admit",
+            proof=f"""A centre is a quotient of two rounded integers: three roundings. A point is a
+            sum of at most 8 floats whose sizes add up to at most twice its own, so it errs by
+            2γ(7). Scaling by a power of two is exact, except that a centre may underflow.
+
+            The scale puts every array of the points, and the start, below 2^{margins.REACH_BITS}. A
+            point is then below twice that. Later centres lie in the points' box, at zero or where
+            they were, and rounding one to decimals at most doubles it. So a difference of
+            coordinates is below 2^{margins.REACH_BITS + 3}, and no score exceeds 8d times the
+            square of that.""",
+            evidence=[
+                solved(
+                    f"Both errors are at most η, and that score fits float32, {EVERY_D}.",
+                    _images,
+                    control="a point is a sum of 9 floats",
+                )
+            ],
+        ),
+        Claim(
+            "float64-enclosure",
+            """`kernels._enclose` returns a lower and an upper bound on D. So its lists of rivals
+            hold every nearest centre, and its lists of far points every farthest point.""",
+            "both arguments are images",
+            proof="""Let P be the distance between the images of x and c. Since ‖c‖ ≤ ‖x‖ + D, the
+            triangle inequality gives |P − D| ≤ η(2‖x‖₁ + D). A squared term meets d + 2 roundings,
+            and the root halves their effect and adds one. A Manhattan term meets d. So the computed
+            distance R is within a relative G = γ(d + 2) of P. Hence
+
+            (R/(1 + G) − 2η‖x‖₁)/(1 + η) ≤ D ≤ (R/(1 − G) + 2η‖x‖₁)/(1 − η).
+
+            Underflow, in the squares or in an image, moves these by less than 2⁻⁴⁹⁰. The code
+            returns R ∓ (double·R + place·S + tiny), where S ≥ (1 − γ(d))(1 − η)‖x‖₁. In any order,
+            each of those terms meets at most 4 roundings. It remains to compare the coefficients of
+            R, of ‖x‖₁ and of 1.""",
+            evidence=[
+                solved(f"Those comparisons, {EVERY_D}.", _enclosure, control="double is halved")
+            ],
+        ),
+        Claim(
+            "float32-slack",
+            """Let a point's lead be its distance to the nearest other centre, less that to the
+            centre that `kernels._score` names. A positive slack from `_conclude` is at most 1 + u
+            times the lead, so the label is the only nearest one.""",
+            "Euclidean or squared Euclidean distance",
+            proof="""**Narrowing.** The pass sees p and q, the images of x and c less an origin o,
+            rounded to float64 and then to float32. Put κ = (1 + u)(1 + v), η′ = η/(1 − η) and
+            ρ = κ − 1 + η′κ. Then p is within ρ‖p‖ + η′‖o‖₁ of x − o, and likewise q. With
+            P = ‖p − q‖, T = ‖p‖ + ‖q‖ and A = 2η′‖o‖₁, this gives |D − P| ≤ ρT + A. Write N = ‖p‖²
+            and M = ‖q‖², so that P² ≤ T² ≤ 2(N + M), and M ≤ 2N + 2P².
+
+            **Scores.** Let g be the effect of d + 3 float32 roundings. No term meets more, counting
+            as one all the float64 roundings of M. A score is (1 − ε)M − 2p·q, computed to within
+            g(M + 2‖p‖‖q‖) ≤ g(N + 2M).
+
+            **The other centres.** `_conclude` adds (1 − ε)N to the second least score. Before that
+            sum is rounded it is L ≤ P² − (ε − 2g)(N + M), for each other centre's P and M. If
+            ε ≥ 2g + 4ρ, then L ≤ P² − 2ρT². So either L ≤ 0, or √L ≤ P − ρT ≤ D + A.
+
+            **The named centre.** It adds (1 + 6ε)N to the least score, which gives
+            H ≥ P² − (ε + 2g)M + (6ε(1 − g) − 2g)N. With σ = 4ρ + 2ρ², let
+            Q = P² + σ(N + M) ≥ (P + ρT)², and let λ = ε + 2g + σ. Using M ≤ 2N + 2Q,
+
+            H ≥ (1 − 2λ)Q + (6ε(1 − g) − 2g − σ − 2λ)N.
+
+            If the last bracket is not negative, then D ≤ √(H/(1 − 2λ)) + A.
+
+            **The slack** is (1 − ε)√L − (1 + 4ε)√H − B, where B = origin·‖o‖₁ + floor. Before its
+            last rounding, its first term has met at most 4 roundings, its second 5 and B 3, besides
+            the float64 sum in B. So it is at most the lead if (1 − ε)(1 + u)⁴ ≤ 1,
+            (1 + 4ε)²(1 − u)¹⁰(1 − 2λ) ≥ 1, and B covers 2A.
+
+            **Underflow** adds at most 2⁻¹²⁶ an operation, even if it flushes to zero. That changes
+            L or H by at most 2(4d + 8)·2⁻¹²⁶ ≤ 2⁻¹⁰⁶, and a root by 2⁻⁵³. With its effect on p, on
+            q and on the last operations, the slack changes by less than 4·2⁻⁵³, which floor must
+            cover.""",
+            evidence=[
+                solved(
+                    "The steps to √L ≤ P − ρT and to Q, for the sides of any triangle.",
+                    _euclidean_algebra,
+                    control="3ρ in place of 4ρ",
+                ),
+                solved(
+                    f"The conditions on ε, {EVERY_D}.", _euclidean_scores, control="ε is halved"
+                ),
+                solved("The conditions on B, likewise.", _floor, control="origin is halved"),
+            ],
+        ),
+        Claim(
+            "float32-slack-manhattan",
+            "The same holds of the slack under Manhattan distance.",
+            "Manhattan distance",
+            proof="""Narrowing, B and underflow are as before, in the 1-norm. Now N = ‖p‖ and
+            M = ‖q‖, so P ≤ T = N + M and M ≤ N + P. A score is P − εM, to within g(P + εM).
+
+            Taking εN from the second least gives L ≤ P − (ε − g(1 + ε))T, which is at most D + A if
+            ε ≥ g(1 + ε) + ρ. Adding 6εN to the least gives
+
+            H ≥ (1 − g − ε(1 + g))P + (6ε(1 − g) − ε(1 + g))N,
+
+            while D ≤ (1 + ρ)P + 2ρN + A. The slack is (1 − ε)L − (1 + 4ε)H − B. So it is enough
+            that (1 + 4ε)(1 − u)⁵ times the coefficients in H exceed those in D.""",
+            evidence=[
+                solved(
+                    f"The conditions on ε, {EVERY_D}.", _manhattan_scores, control="ε is quartered"
+                )
+            ],
+        ),
+        Claim(
+            "slack-survives-rounds",
+            """After any number of rounds, a positive stored slack is at most κ = (1 + u)(1 + v)
+            times the point's lead. So a point that `kernels.sweep` skips keeps the right label.""",
+            "a point that is relabelled in any other way has its slack set to 0",
+            proof="""A fresh slack comes from the float32 pass, or is a difference of float64 bounds
+            that is rounded once in each format. Either way the claim holds.
+
+            By the triangle inequality, a lead falls by at most the move of the point's own centre
+            plus the greatest move of another. `prepare` bounds each move by `_enclose`. It enlarges
+            their sum enough to cover three float64 roundings and one in float32, so the drift is at
+            least that fall. It is also above 2⁻¹⁰¹, so a slack small enough to underflow turns
+            negative.
+
+            The sweep multiplies the slack by `_SHRINK`. If κ(1 + u) times that is at most 1, the
+            rounded product is at most the old lead. Less the drift it is at most the new lead, and
+            one rounding follows. Errors therefore do not build up.""",
+            evidence=[
+                solved(
+                    "The conditions on the factor and on the drift, with the code's own constants.",
+                    _slack_update,
+                    control="the factor is 1 − u",
+                )
+            ],
+        ),
+        Claim(
+            "certain-draw",
+            "When `extremes.certain_draw` names a k-means++ seed, the exact draw names the same.",
+            "n < 2³¹, and centres that are points",
+            proof="""For a uniform t, the exact draw is the first point whose running total of wD²
+            exceeds t times the whole. The code knows t to within 2⁻⁴⁸, and adds up lower and upper
+            bounds on the terms. Each meets n + 1 roundings and its weight's image: a relative G in
+            all. Forming a threshold adds at most 4 roundings. So if 1 + error and 1/(1 − error) are
+            at least (1 + G)/(1 − G) times the effect of those, every point before `first` has a
+            total that is too small, and `last` has one that is large enough.
+
+            On this scale a positive wD² is above 2⁻⁹⁰⁰. So an upper bound underflows only if its
+            term is 0, and a lower bound that underflows is still a lower bound.""",
+            evidence=[
+                solved(
+                    "Those conditions, for every n and the code's own formula.",
+                    _draw,
+                    control="error is halved",
+                )
+            ],
+        ),
+        Claim(
+            "limb-sums-are-exact",
+            "The cluster sums that `sums.py` takes from floats have no error.",
+            f"whole numbers of at most {planes.MAX_BITS} bits, and products of up to three of them",
+            proof="""A product is held as its rounding and its exact error, by Dekker's method; at
+            these sizes nothing overflows or underflows. A value is scaled by a power of two to
+            below the base 2ᵇ. Its whole part is a limb. The rest, times the base, is again exact
+            and below the base. After the last limb the scaling is undone, so nothing is left. Limbs
+            are added in int64, which is exact while the number of terms times 2ᵇ is below 2⁶³.""",
+            evidence=[
+                exhaustive(
+                    """The scale and base have those properties, for each length of value up to
+                    three times that, and 2ʲ − 1 terms with j ≤ 40.""",
+                    lambda: [
+                        (length, 2**j - 1)
+                        for length in range(1, 3 * planes.MAX_BITS + 1)
+                        for j in range(1, 41)
+                    ],
+                    _limbs_fit,
+                )
+            ],
+        ),
+    ],
+)
