@@ -37,6 +37,8 @@ def tag_notes(file: FilePath, *, side: FilePath, diff: bool = False) -> NotesRep
     """Tag each result that matches a quantity of the side file, and declare its problem."""
     before = Inspection(_editable(file), read_side_file(side))
     after = Inspection(before.source.edited(_tagging(before)))
+    if after.counts["formulas"] != before.counts["formulas"]:
+        raise InvalidInput(f"{file}: tags would change how it reads; close its unclosed <!-- first")
     now = before if diff else Inspection(after.source, before.examples)
     counts = {"tagged": before.counts["matched"]}
     guesses = tuple(_guesses(before, now))

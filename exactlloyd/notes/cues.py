@@ -44,7 +44,7 @@ _TOPICS = {
         r"\b(?:label|assignment|cluster|group)s? (?:is |are |becomes? )?\$|\bz(?:_\w)? ?="
         rf"|標籤.? ?\$|[簇群] ?\$|{_TABLE}"
     ),
-    "indices": r"ind(?:ex|ices)|\bI_|編號",
+    "indices": r"ind(?:ex|ices)|\bI_|\b[CS]_\w+ ?= ?\\\{|編號",
     "round_count iterations": r"\$ (?:\w+ )?(?:round|iteration|step|pass|update)|\$ ?[輪次步]",
     "n k d sizes": (
         r"\b[nkdm](?:_\w)? ?=|size|\$[ -](?:\w+ )?(?:point|obs|cluster|cent|dim|mem)"
@@ -92,6 +92,9 @@ _LABELS = {
     "k": "[kK]",
     "n": "[nN]",
 }
+_NUMBERED = re.compile(
+    r"(?i)(?:(?P<k>\b(?:cent(?:re|er|roid)|cluster|group)|中心|簇)|(?P<n>\bpoint|點))[\s~]*\Z"
+)
 _BESIDE, _NEAR = 60, 400
 
 
@@ -104,6 +107,12 @@ def cue_of(label: str, text: str, opens: int, closes: int) -> str | None:
     if not _OF_POINTS.search(before):
         cues += [cue for cue, pattern in _PATTERNS.items() if pattern.search(before)]
     return cues[0] if cues else None
+
+
+def numbered_among(text: str, opens: int) -> str | None:
+    """In "centre 2" and "point 5", the figure may be a place in a list: of k, or of n."""
+    match = _NUMBERED.search(text[max(0, opens - _BESIDE) : opens])
+    return match.lastgroup if match else None
 
 
 def paragraph_before(text: str, at: int) -> str:

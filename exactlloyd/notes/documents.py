@@ -14,9 +14,9 @@ from exactlloyd.notes.sources import LINE_END, Source
 NAME = r"[^\W\d][\w-]*"
 
 _OPENS = attrgetter("opens")
-_TAG = re.compile(r"\s*=(?!=)(.*)", re.DOTALL)
+_TAG = re.compile(r"\s*=([^=]*)\Z")  # A rule of equals signs is no tag.
 # People also write "% = 5 or so", which is no tag.
-_LATEX_TAG = re.compile(rf"=(?!=)|\s*=\s*(?:{NAME}\.[^\W\d]|_\s*;)")
+_LATEX_TAG = re.compile(rf"\s*=\s*(?!e\.g\.|i\.e\.)(?:{NAME}\.[^\W\d]|_\s*;)[^=]*\Z")
 _ORDER = re.compile(r"\s*exactlloyd\s*:(.*)", re.DOTALL)
 _DECLARATION = re.compile(
     r"\s*exactlloyd[ \t]+(\S+)(?=[ \t]*(?:[\r\n]|\Z|\w+[ \t]*=))(.*)", re.DOTALL

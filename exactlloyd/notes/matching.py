@@ -8,7 +8,15 @@ from exactlloyd.answers.syntax import Chain, Group, Node, Number
 from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.notes.candidates import Candidate
 from exactlloyd.notes.claims import Claim, claims_of, itemised
-from exactlloyd.notes.cues import DETAILS, FAMILIES, ORDINAL, cue_of, paragraph_before, topics_near
+from exactlloyd.notes.cues import (
+    DETAILS,
+    FAMILIES,
+    ORDINAL,
+    cue_of,
+    numbered_among,
+    paragraph_before,
+    topics_near,
+)
 from exactlloyd.notes.relations import size
 from exactlloyd.notes.scanning import Formula
 from exactlloyd.notes.side_files import Example
@@ -78,6 +86,8 @@ class Matcher:
         last = claim._replace(links=claim.links[-1:])  # The chain itself is checked as arithmetic.
         options = [(c, target) for c in pool for _, target in c.wanted.targets(last)]
         equal = [c for c, target in options if agrees(node, target, text, loosely)]
+        if not equal and is_alone and not claim.label and self._is_a_place(node, formula, pool):
+            return Match(claim, is_result=False)
         if not equal:
             return Match(claim, nearest=_nearest(node, options))
         best = min(equal, key=lambda candidate: self._rank(candidate, node, cue))
@@ -85,6 +95,13 @@ class Matcher:
             self._reached[best.example] = best.round, formula.opens
         rivals = (other for other in equal if cue in (None, "loss") and _is_rival(other, best))
         return Match(claim, best, next(rivals, None))
+
+    def _is_a_place(self, node: Node, formula: Formula, pool: list[Candidate]) -> bool:
+        if not (pool and isinstance(node, Number) and node.form == "integer"):
+            return False
+        problem = pool[0].wanted.problem
+        counts = {"k": problem.k, "n": problem.points.n, None: 0}
+        return 1 <= node.value <= counts[numbered_among(self.prose, formula.opens)]
 
     def _is_under_way(self, candidate: Candidate, at: int) -> bool:
         """Whether the last result was of this candidate's round, and in this paragraph."""

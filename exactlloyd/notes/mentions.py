@@ -99,5 +99,5 @@ def formula_key(text: str) -> str:
 
 def _spelled(token: Token) -> str:
     if token.type == "NUMBER":
-        return exact_text(token.value.value) + "…" * token.value.ellipsis
+        return exact_text(token.value.value) + ("…" if token.value.ellipsis else "")
     return _SIGNS.get(token.type, str(token.value))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import floor
 
 from exactlloyd.answers.syntax import Group, Node, Number
+from exactlloyd.answers.tokens import narrowed
 from exactlloyd.core.rationals import decimal_text, digits, exact_text
 from exactlloyd.core.roots import Exact, RootSum
 from exactlloyd.notes.sources import Edit, spliced
@@ -16,7 +17,7 @@ from exactlloyd.render.latex import typeset
 from exactlloyd.render.numbers import exact
 
 _FRACTION = re.compile(r"\\(?:[dtc]?|nice|s)frac(?![a-z])|(?<=\d) ?/ ?(?=\d)")
-_FIGURES = re.compile(r"[-−+]?\s*\d*(?:\.(\d+))?")
+_FIGURES = re.compile(r"[-+]?\s*\d*(?:\.(\d+))?")
 _SIMPLE_ROOT = re.compile(r"\\sqrt\s*(?:\d|\{\s*\d+\s*\})|√\d+")
 
 
@@ -50,22 +51,22 @@ class Restyler:
             yield Edit(node.start, node.end, self._name(target, self.text[node.start : node.end]))
         elif not isinstance(target, Listing):
             yield Edit(*span_of(node, self.text), self._number(node, target))
-        elif not (items := items_of(node, target)):
-            yield Edit(*span_of(node, self.text), self.fresh(target))
-        elif len(items) == len(target.items):
+        elif len(items := items_of(node, target)) == len(target.items):
             for item, wanted in zip(items, target.items, strict=True):
                 yield from self.edits(item, wanted)
-        else:
+        elif items and isinstance(node, Group):
             yield self._resized(node, items, target)
+        else:
+            yield Edit(*span_of(node, self.text), self.fresh(target))
 
-    def _resized(self, node: Node, items: tuple[Node, ...], target: Listing) -> Edit:
+    def _resized(self, node: Group, items: tuple[Node, ...], target: Listing) -> Edit:
         spans = [span_of(item, self.text) for item in items]
         separator = self.text[spans[-2][1] : spans[-1][0]] if items[1:] else ","
         texts = []
         for place, wanted in enumerate(target.items):
             like = min(place, len(items) - 1)
             texts.append(spliced(self.text, self.edits(items[like], wanted), *spans[like]))
-        is_bare = items == (node,) or not (isinstance(node, Group) and node.brackets)
+        is_bare = items == (node,) or not node.brackets
         new = separator.join(texts) or (r"\emptyset" if is_bare else "")
         return Edit(spans[0][0], spans[-1][1], new)
 
@@ -121,7 +122,7 @@ def _exactly(value: Exact, style: str) -> str:
 
 def _rounded(number: Number, old: str, value: Exact) -> str:
     """As many decimals as before. A percent sign, an exponent or an ellipsis stays."""
-    figures = _FIGURES.match(old)
+    figures = _FIGURES.match(narrowed(old))
     if not figures or not figures[0] or number.places is None:
         raise Unwritable
     decimals = len(figures[1] or "")

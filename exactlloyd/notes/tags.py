@@ -9,6 +9,7 @@ from exactlloyd.answers.quantities import parts
 from exactlloyd.answers.quantity_table import ITEMS
 from exactlloyd.answers.syntax import Chain
 from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.roots import exact_sum
 from exactlloyd.notes.claims import Claim, Link, claims_of, decimals_in, itemised
 from exactlloyd.notes.problems import Problems, wanted_by
 from exactlloyd.notes.restyling import Restyler, Unwritable, fraction_style
@@ -21,7 +22,7 @@ NO_PATH = "_"
 _TERM = r"(?:\d+(?:\s?/\s?\d+)?|\\[dt]?frac\s*(?:\d|\{\d+\})\s*(?:\d|\{\d+\}))"
 _BRACKET = re.compile(r"(?:\\left|\\right|\\[bB]igg?[lr]?)?[()]")
 _PLAIN_SUM = re.compile(rf"\s*{_TERM}(?:\s*\+\s*{_TERM})+\s*")
-_HAS_TERMS = re.compile(r"(.*\.(?:held_)?)loss")
+_HAS_TERMS = re.compile(r"(.*\.(?:held_)?)(?:mean_)?loss")
 
 
 class Tagged(NamedTuple):
@@ -98,5 +99,6 @@ def _new_terms(tagged: Tagged, restyler: Restyler, problems: Problems) -> list[E
             if by_cluster:
                 terms = wanted_by(f"{scope[1]}cluster_losses", problems)
             plus = " + " if " + " in old else "+"
-            return [Edit(start, end, plus.join(map(restyler.fresh, terms.quantity.value)))]
+            if exact_sum(terms.quantity.value) == tagged.target:
+                return [Edit(start, end, plus.join(map(restyler.fresh, terms.quantity.value)))]
     return []

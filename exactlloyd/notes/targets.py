@@ -82,6 +82,8 @@ def fits(node: Node, target: Target) -> bool:
     if not isinstance(target, Listing):
         return not isinstance(node, Group)
     items = items_of(node, target)
+    if target.kind == "partition" and not all(isinstance(item, Group) for item in items):
+        return False
     may_grow = items != (node,) or len(target.items) < 2 or target.kind in ("members", "set")
     return may_grow and all(map(fits, items, target.items))
 

@@ -98,3 +98,15 @@ def test_a_tag_that_is_a_guess_is_pointed_out(saved, side):
 def test_a_bad_side_file_is_refused(saved, old, new, complaint):
     with pytest.raises(InvalidInput, match=complaint):
         check_notes(saved(NOTES), side=saved(SIDE.replace(old, new), "side.toml"))
+
+
+def test_a_figure_that_only_numbers_a_point_is_no_result(saved, side):
+    assert check_notes(saved("Example 1: point $6$. Example 12"), side=side).status == "holds"
+    assert check_notes(saved("Example 1: point $9$. Example 12"), side=side).status == "fails"
+
+
+def test_tags_that_would_close_an_open_comment_are_not_written(saved, side):
+    path = saved(text := "Example 1 <!-- $(1,7)$ and $123$. Example 12")
+    with pytest.raises(InvalidInput, match="close its unclosed"):
+        tag_notes(path, side=side)
+    assert path.read_text("utf-8") == text

@@ -151,6 +151,7 @@ def test_latex_has_its_tags_in_comments(saved):
 % centres = [0, 3]
 
 % ======
+%=-= Title =-=
 % = 5 or so, as exactlloyd says
 The loss is $\frac{1}{6}$. % = p.loss
 \begin{align*}
