@@ -11,6 +11,7 @@ from exactlloyd.engine.certificates import declared
 from exactlloyd.engine.records import Run
 from exactlloyd.files.problems import problem_data, problem_toml
 from exactlloyd.files.text import FilePath
+from exactlloyd.render.trace import trace
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +100,6 @@ class SearchResult:
         """The witness round by round, or else the scope."""
         if self.witness is None:
             return self._scope_text()
-        from exactlloyd.render.trace import trace
-
         witness = self.witness
         parts = [
             f"Counterexample found to: {self.statement}.\n{witness.reason}\n"
@@ -121,7 +120,7 @@ class SearchResult:
         ]
         if self.scope:
             lines += [
-                "Searched, with lengths in grid steps:",
+                "Searched within those limits, with lengths in grid steps:",
                 *(f"- {part}" for part in self.scope),
             ]
             lines.append(

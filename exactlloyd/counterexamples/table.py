@@ -69,6 +69,7 @@ def rule_table(
 ) -> tuple[Cell, ...]:
     """The cells for squared distance and the mean. `tie`, `empty` and `start` pick out rows."""
     clock, cells = Budget(budget, progress), []
+    start = "centres" if start == "centers" else start
     axes = {"tie": (tie, TIES), "empty": (empty, EMPTIES), "start": (start, STARTS)}
     wanted = [
         choices if only is None else [one_of(setting, only, choices)]

@@ -34,6 +34,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage{amsmath,longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
+\setlength{\lineskiplimit}{3pt}
+\setlength{\lineskip}{3pt}
 \raggedright
 """
 # Fandol comes with TeX Live but lacks some traditional characters, so it is the last resort.

@@ -43,3 +43,8 @@ def test_the_manuals_manhattan_example_cycles_in_the_plane_without_ties():
     assert (run.points.n, run.points.d, run.round_count - run.cycle_start) == (13, 2, 14)
     assert not any(step.ties or step.empties for step in run.rounds)
     assert "termination" in el.verify(run.certificate()).violations
+
+
+def test_the_start_may_be_spelled_centers():
+    cells = el.rule_table(tie="keep", empty="keep", start="centers")
+    assert {cell.start for cell in cells} == {"centres"}
