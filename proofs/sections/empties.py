@@ -94,7 +94,7 @@ SECTION = Section(
         Claim(
             "no-empty-is-a-constraint",
             """Insisting on k clusters with points changes the problem, though not its optimum.
-            Pushing a point into an empty cluster can raise the held loss.""",
+            J may go up when a point is made to fill a vacancy.""",
             "n ≥ k",
             proof="""A point moved from a larger cluster to an empty one costs 0 about its new mean,
             and the rest cost no more than before. So W does not rise, whatever J does.""",

@@ -103,7 +103,7 @@ SECTION = Section(
             "m > 0",
             evidence=[
                 symbolic(
-                    """A further point x of weight w adds w(x − c)² to f, so f is the loss. And
+                    """f grows by w(x − c)² when x joins with weight w, so f is the loss. And
                     f(c) = f(s/m) + m(c − s/m)².""",
                     decomposition,
                     outside="""induction on n, the sum over coordinates, and that a square is
@@ -173,7 +173,7 @@ SECTION = Section(
         Claim(
             "mean-of-means",
             """Cluster means, weighted by size, give the mean of all the points. Their plain average
-            does so for equal sizes, but not in general.""",
+            also does if the sizes agree, and may miss it otherwise.""",
             "no cluster is empty",
             evidence=[
                 symbolic(

@@ -160,7 +160,7 @@ SECTION = Section(
             "each coordinate is taken alone",
             "conditional",
             """In a fixed cluster, if fewer than half of the points stray, the median stays within
-            the range of the others. In a whole run an outlier can still take a centre.""",
+            the range of the others. A run, though, may spend a whole cluster on one outlier.""",
             evidence=[
                 solved(
                     "For m ≤ 7, wherever the strays lie.",

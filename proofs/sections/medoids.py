@@ -111,7 +111,7 @@ SECTION = Section(
             "Euclidean distance",
             "false",
             """Two outliers can take it anywhere, however large the cluster. On the line the true
-            medoid is a median, and stays put while fewer than half of the points stray.""",
+            medoid is a median, so a minority cannot pull it out of the others' range.""",
             evidence=[
                 witness(
                     """With eight points at 0, one at 1000 and one at 9000, the squares pick `1000`

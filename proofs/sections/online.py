@@ -86,8 +86,8 @@ SECTION = Section(
             checked here.""",
             evidence=[
                 symbolic(
-                    """With one point at 1, a centre at 0 and η = 1/(t + 1)² at step t, the gap
-                    after t steps is (t + 2)/(2(t + 1)).""",
+                    """With one point at 1, a centre at 0 and η = 1/(t + 1)² at step t, that
+                    step leaves the two (t + 2)/(2(t + 1)) apart.""",
                     _stall,
                     outside="induction on t, and that this tends to 1/2",
                     control="t + 3 in the numerator",

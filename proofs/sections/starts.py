@@ -61,7 +61,7 @@ SECTION = Section(
     [
         Claim(
             "start-matters",
-            """A fixed point need not be optimal, and another start can do better. A run with more
+            """A run can settle short of the optimum, and another start do better. A run with more
             centres can even end with the greater loss.""",
             "none",
             evidence=[

@@ -145,8 +145,8 @@ SECTION = Section(
             "Rounding each mean to a fixed number of decimals cannot cause a cycle.",
             """rounding to nearest, Euclidean assignment, the tie rule `keep`, `lowest` or
             `highest`, and the empty rule `keep` or `zero`""",
-            proof="""By the decomposition, the rounded mean is a best centre among those with that
-            many decimals. Let V(z) be the loss about such centres. If every centre that gains a
+            proof="""By the decomposition, no centre with that many decimals costs less than the
+            rounded mean. Let V(z) be the loss about rounded means. If every centre that gains a
             point has that form, the chain and the arguments for `progress` hold with V for W.
 
             Only a starting centre that has been kept can lack the form. Once it gains a point it is
