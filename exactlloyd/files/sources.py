@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.points import Points
 from exactlloyd.core.reading import read_points
 from exactlloyd.files.columns import Columns, Selection
 from exactlloyd.files.point_files import read_source
@@ -30,10 +31,10 @@ def gather(given: Mapping[str, Any]) -> Source:
     if input_paths(given).count("-") > 1:
         raise InvalidInput("standard input can be read only once; put the rest in files")
     source = _main_source(given, "points" in typed)
-    for key in ("centres", *_HEADINGS):
-        if _is_path(typed.get(key)):
-            typed[key] = _side_file(typed[key], key, source.columns)
+    paths = {key: typed.pop(key) for key in ("centres", *_HEADINGS) if _is_path(typed.get(key))}
     typed = spelled_out(typed, "the command line")
+    names = typed.get("names", source.keywords.get("names"))
+    typed |= {key: _side_file(path, key, source.columns, names) for key, path in paths.items()}
     merged = _without_old_start(source.keywords, typed) | typed
     return Source(with_named_centres(merged), source.columns)
 
@@ -59,15 +60,19 @@ def _is_path(value: object) -> bool:
     return value == "-" or exists or _FILE_NAME.fullmatch(value) is not None
 
 
-def _side_file(path: str, key: str, main: Columns | None) -> Any:
-    """Centres are matched to the points by heading, where both files have the same ones."""
+def _side_file(path: str, key: str, main: Columns | None, names: list[Any] | None) -> Any:
+    """Where both files have the same ones, centres are matched by heading, and the rest by name."""
     axes = [[main.headings[c] for c in main.coordinates]] if main else []
-    values = read_source(path, key=key, expected=_HEADINGS.get(key, axes)).keywords["points"]
+    found = read_source(path, key=key, expected=_HEADINGS.get(key, axes)).keywords
+    values = found["points"]
     if key == "centres" or getattr(values, "ndim", 2) == 1:
         return values
     table = read_points(values, noun=key.removesuffix("s"))
     if min(table.n, table.d) > 1:
         raise InvalidInput(f"{path} has {table.d} columns; head the one to use {key[:-1]!r}")
+    rows = {name: row for row, name in enumerate(found.get("names", ()))}
+    if names and len(names) == len(rows) == table.n and rows.keys() == set(map(str, names)):
+        values = table = Points(table.rows_at(rows[str(name)] for name in names), table.scale)
     if key == "weights" and table.d == 1:
         return values
     return [x for row in (table.rows if table.scale == 1 else table) for x in row]

@@ -177,3 +177,9 @@ def test_a_sheet_without_numbers_is_passed_over():
 def test_a_name_that_is_not_unicode_is_saved_as_an_escape():
     data("--points", "1", "--names", "\udcff", "-k", "1", "--labels-out", "labels.csv")
     assert Path("labels.csv").read_text() == "name,label\n\\udcff,0\n"
+
+
+def test_labels_and_weights_are_matched_to_the_points_by_name():
+    Path("sorted.csv").write_text("name,label,weight\nC,1,1\nA,0,3\nB,0,0.5")
+    found = data("--points", "A=0,B=7,C=20", "--labels", "sorted.csv", "--weights", "sorted.csv")
+    assert (found["rounds"][0]["labels"], found["centres"]) == ([0, 0, 1], [["1"], ["20"]])
