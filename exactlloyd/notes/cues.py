@@ -64,7 +64,7 @@ _BEFORE = {
     "medoid": r"medoids?|中心樣本",
     "centre": r"cent(?:re|er|roid)s?|中心|質心",
     "distance": r"distances?|距離|距離平方",
-    "point": r"observations|觀測值",
+    "point": r"observations|(?:labels|assignment) puts?|觀測值|(?<!重新)分配把",
     "labels": r"labels|標籤",
 }
 # "The mean of $1$ and $5$" goes on to the points, but "a loss of $5$" gives the loss.

@@ -101,7 +101,8 @@ class Matcher:
             return False
         problem = pool[0].wanted.problem
         counts = {"k": problem.k, "n": problem.points.n, None: 0}
-        return 1 <= node.value <= counts[numbered_among(self.prose, formula.opens)]
+        count = counts[numbered_among(self.prose, formula.opens)]
+        return count > 1 and 1 <= node.value <= count
 
     def _is_under_way(self, candidate: Candidate, at: int) -> bool:
         """Whether the last result was of this candidate's round, and in this paragraph."""

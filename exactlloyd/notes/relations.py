@@ -16,6 +16,7 @@ _ORDERS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operat
 _MODULAR = re.compile(r"mod(?![a-z])|modulo|\\equiv")
 # In turn: a floor, a determinant, digits that TeX takes one at a time, and Euler's number.
 _TWO_MEANINGS = re.compile(r"\[[^][+,]*\.\d+\]|[vV]matrix|(?:\^|\\sqrt ?)\d\d|\de[-+]")
+_BOLD_VECTOR = re.compile(r"\\(?:mathbf|boldsymbol|bm)\s*\{?[01](?![\d./])")
 _MIXED = re.compile(r"(?<=\d)(?=\s*(?:\\[,!]\s*)?\\[dtc]?frac)")
 _DECIMAL = re.compile(r"\d*\.(\d+)")
 _MOST_DECIMALS = 40
@@ -71,6 +72,10 @@ def _run_together(first: Chain, second: Chain, text: str, is_list: bool) -> bool
 
 def _reads_otherwise(left: Node, sign: str, right: Node, text: str) -> bool:
     """Whether a relation that is false as we read it has another common reading."""
+    # Notes on floating point say that 0.1 + 0.2 ≠ 0.3.
+    is_about_floats = sign == "≠" and any(getattr(x, "from_decimals", False) for x in (left, right))
+    if is_about_floats or _BOLD_VECTOR.search(text):
+        return True
     sides = source_of(left, text), source_of(right, text)
     for node, side in zip((left, right), sides, strict=True):
         counts_a_set = isinstance(node, Number) and re.search(r"\\\{|\\lbrace", side)
