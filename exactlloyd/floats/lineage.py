@@ -42,16 +42,11 @@ def lineage(start: Problem, result: Clusters, budget: Budget) -> Lineage:
     if run.labels == labels:
         return Lineage("exact-run", "the exact run ends with these labels", run)
     search = _Search(start, result, budget)
-    for step in run.rounds:
-        if search.admits(step.grid_centres or (), step.loss) and step.labels == labels:
-            reason = f"the exact run has these labels in round {step.number}, and goes on"
-            return Lineage("cut-short", reason, run)
     if (centres := search.meeting(run)) is not None:
         places = tuple(map(start.points.from_grid, centres))
         rules = replace(start.rules, tie="keep", max_rounds=1)
         if solve(replace(start, centres=places, labels=labels, rules=rules)).rounds[-1].moves:
-            reason = "another choice at ties passes through these labels, and goes on"
-            return Lineage("cut-short", reason, run)
+            return Lineage("cut-short", "a legal run passes through these labels, and goes on", run)
         return Lineage("tie-branch", "another legal choice at ties ends with these labels", run)
     if not search.complete:
         reason = "no choice at ties that was tried leads to these labels, but there are more"
@@ -81,17 +76,24 @@ class _Search:
     def meeting(self, run: Run) -> Centres | None:
         """Centres that some run reaches, at which the result's labels are all nearest."""
         self.met_empty = any(step.empties for step in run.rounds)
-        if not any(step.ties for step in run.rounds):
-            return None
+        found = self._along(run)
+        if found or not any(step.ties for step in run.rounds):
+            return found
         for tie in ("lowest", "keep", "highest"):
             rules = replace(self.start.rules, tie=tie)
-            named = run if rules == run.rules else solve(replace(self.start, rules=rules))
-            for step in reversed(named.rounds):
-                if self.admits(step.grid_centres or (), step.loss):
-                    return step.grid_centres
+            if rules != run.rules and (
+                found := self._along(solve(replace(self.start, rules=rules)))
+            ):
+                return found
         # Floats treat the copies of a point alike, so those branches are the likely ones.
         found = self._explore(part_copies=False)
         return self._explore(part_copies=True) if found is None and self.met_copies else found
+
+    def _along(self, run: Run) -> Centres | None:
+        steps = (
+            step for step in run.rounds[::-1] if self.admits(step.grid_centres or (), step.loss)
+        )
+        return next((step.grid_centres for step in steps), None)
 
     def _explore(self, part_copies: bool) -> Centres | None:
         clusters, seen = clusters_for(self.start), set()

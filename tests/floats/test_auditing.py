@@ -136,6 +136,12 @@ def test_the_verdict_on_a_start_agrees_with_the_list_of_all_branches(points, sta
         assert (verdict in ("exact-run", "tie-branch")) == (labels in ends)
 
 
+def test_a_branch_may_end_at_labels_that_the_exact_run_only_passes_through():
+    found = el.audit([0, 1, 3], labels=[0, 1, 1], start=[0, 1], preset="scikit-learn")
+    assert found.start.run.rounds[0].labels == (0, 1, 1) != found.start.run.labels
+    assert found.start.verdict == "tie-branch"
+
+
 def test_copies_of_a_tied_point_may_part_ways():
     points, labels = [0] + [2] * 800 + [4], [0] * 301 + [1] * 501
     assert el.audit(points, labels=labels, start=[1, 3]).start.verdict == "cut-short"
