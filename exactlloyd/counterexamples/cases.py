@@ -10,7 +10,7 @@ from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.points import Point, Points, Row
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import rational
-from exactlloyd.core.rules import TIES, Rules, TieRule
+from exactlloyd.core.rules import Rules
 from exactlloyd.engine.records import Run
 
 STARTS = ("centres", "labels")
@@ -97,7 +97,3 @@ def first_appearance(labels: Sequence[int]) -> tuple[int, ...]:
     """Labels renumbered so that equal partitions are equal tuples."""
     order = list(dict.fromkeys(labels))
     return tuple([order.index(z) for z in labels])
-
-
-def tie_rule(rules: Rules) -> TieRule:
-    return TIES[rules.tie] if isinstance(rules.tie, str) else rules.tie

@@ -14,7 +14,7 @@ from exactlloyd.core.points import Row
 from exactlloyd.core.rules import Rules
 from exactlloyd.counterexamples.backwards import grouped
 from exactlloyd.counterexamples.cases import Case, Space
-from exactlloyd.counterexamples.float64 import Labels, Vector, assigned, centre_of, gap, total_loss
+from exactlloyd.study.float64 import Labels, Vector, assigned, centre_of, gap, total_loss
 
 FEWEST_POINTS, MOST_POINTS = 4, 7
 STEPS = 600

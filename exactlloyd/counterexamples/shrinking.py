@@ -8,8 +8,9 @@ from exactlloyd.core.distances import nearest_centres
 from exactlloyd.core.points import Row
 from exactlloyd.core.rules import Rules
 from exactlloyd.counterexamples.backwards import Places, grouped, surroundings
-from exactlloyd.counterexamples.cases import Case, tie_rule
+from exactlloyd.counterexamples.cases import Case
 from exactlloyd.counterexamples.grids import MARGIN
+from exactlloyd.study.float64 import tie_rule
 
 MAX_TRIALS = 20_000
 MAX_PLACES = 200

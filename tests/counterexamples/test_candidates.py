@@ -10,9 +10,9 @@ from exactlloyd.core.distances import nearest_centres
 from exactlloyd.core.rules import DISTANCES, EMPTIES, STOPS, TIES, UPDATES, Rules
 from exactlloyd.counterexamples.backwards import Places, grouped
 from exactlloyd.counterexamples.cases import Case, Space, partitions
-from exactlloyd.counterexamples.float64 import float_run
 from exactlloyd.counterexamples.grids import on_a_line
 from exactlloyd.counterexamples.strategies import sampled
+from exactlloyd.study.float64 import float_run
 
 
 def space(start="centres"):

@@ -1,6 +1,6 @@
 """The loop as a textbook program runs it: in float64, with every sum taken left to right.
 
-Nothing here decides an exact result. It is the other side of the property "float64".
+Nothing here decides an exact result. Searches and vetting compare it with the exact run.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,8 +12,7 @@ from statistics import median
 
 from exactlloyd.core.draws import draw_below
 from exactlloyd.core.problem import Problem
-from exactlloyd.core.rules import Rules
-from exactlloyd.counterexamples.cases import tie_rule
+from exactlloyd.core.rules import TIES, Rules, TieRule
 
 Vector = tuple[float, ...]
 Labels = tuple[int, ...]
@@ -21,6 +20,10 @@ Labels = tuple[int, ...]
 
 def _total(terms: Iterable[float]) -> float:
     return reduce(add, terms)  # From Python 3.12, `sum` compensates for rounding.
+
+
+def tie_rule(rules: Rules) -> TieRule:
+    return TIES[rules.tie] if isinstance(rules.tie, str) else rules.tie
 
 
 def gap(x: Vector, c: Vector, distance: str) -> float:
@@ -45,12 +48,18 @@ def centre_of(group: Sequence[Vector], rules: Rules) -> Vector:
 
 def float_run(problem: Problem) -> tuple[Labels, bool]:
     """The last labels, and whether a state repeated before the run stopped."""
+    path, cycles = float_path(problem)
+    return path[-1], cycles
+
+
+def float_path(problem: Problem) -> tuple[list[Labels], bool]:
+    """`float_run`, with the labels of every round."""
     rules = problem.rules
     points = [tuple(map(float, x)) for x in problem.points]
     centres = tuple([tuple(map(float, c)) for c in problem.centres or ()])
     labels = problem.labels or assigned(points, centres, [None] * len(points), rules)
     loss = total_loss(points, labels, centres, rules.loss) if centres else None
-    seen = set()
+    seen, path = set(), [labels]
     for number in count(1):
         if (labels, centres) in seen or number - 1 == rules.max_rounds:
             break
@@ -58,7 +67,7 @@ def float_run(problem: Problem) -> tuple[Labels, bool]:
         before = {"labels": labels, "centres": centres}
         centres, held = _updated(points, labels, centres, problem, number)
         old_loss = total_loss(points, held, centres, rules.loss) if loss is None else loss
-        labels = assigned(points, centres, held, rules)
+        path.append(labels := assigned(points, centres, held, rules))
         loss = total_loss(points, labels, centres, rules.loss)
         stops = {
             "labels": labels == before["labels"],
@@ -66,8 +75,8 @@ def float_run(problem: Problem) -> tuple[Labels, bool]:
             "loss": loss >= old_loss,
         }
         if stops[rules.stop]:
-            return labels, False
-    return labels, (labels, centres) in seen
+            return path, False
+    return path, (labels, centres) in seen
 
 
 def total_loss(

@@ -1,0 +1,123 @@
+"""`exactlloyd make`: problems to order, with their sheets, solutions and quiz."""
+
+import os
+from typing import Any
+
+import click
+
+from exactlloyd.cli.output import (
+    finish,
+    format_option,
+    print_json,
+    print_note,
+    print_text,
+    progress,
+)
+from exactlloyd.cli.study_options import named_option
+from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.rules import TIES, UPDATES
+
+_WITH = "[deciding-tie|empty-cluster|local-optimum]"
+
+
+@click.command()
+@click.option("--count", type=int, help="How many problems.  [default: 1]")
+@click.option("--roster", metavar="FILE", help="Make one for each student in this table.")
+@click.option("--id", "id_column", metavar="COLUMN", help="The roster's column of ids.")
+@click.option("--sheet", metavar="NAME", help="The roster's sheet, if it is a workbook.")
+@click.option("--seed", type=int, help="Another seed gives other problems.  [default: 0]")
+@click.option("-n", "--n", "n", type=int, help="The number of points.  [default: 8]")
+@click.option("-d", "--d", "d", type=int, help="The number of coordinates.  [default: 2]")
+@click.option("-k", "--k", "k", type=int, help="The number of clusters.  [default: 2]")
+@click.option("--rounds", type=int, help="The exact number of rounds.  [default: 3]")
+@click.option("--low", "--min", "low", type=int, help="The least coordinate.  [default: 0]")
+@click.option("--high", "--max", "high", type=int, help="The greatest.  [default: to suit n and d]")
+@click.option("--max-denominator", type=int, help="Of every centre's coordinates.")
+@click.option("--with", "features", multiple=True, metavar=_WITH, help="Include this; repeatable.")
+@click.option("--ask", "asks", multiple=True, metavar="PATH", help="Ask for this; repeatable.")
+@click.option("--overlook", multiple=True, metavar="MISTAKE|all", help="It may go unnoticed.")
+@named_option("--tie", "The tie rule to state.", TIES)
+@named_option("--empty", "[default: keep]", ("keep", "zero", "farthest", "split"))
+@named_option("--update", "[default: mean]", UPDATES)
+@named_option("--distance", "[default: the update's own]")
+@click.option("--title", metavar="TEXT", help="The exercise's title.")
+@click.option("--exercise", metavar="FILE", help="Write or extend the TOML that `grade` reads.")
+@click.option("--questions", metavar="FOLDER", help="Write each student's question sheet.")
+@click.option("--solutions", metavar="FOLDER", help="Write each student's worked solution.")
+@click.option("--as", "form", default="markdown", metavar="[markdown|latex|html]", help="Of both.")
+@click.option("--moodle", metavar="FILE", help="Write the problems as Moodle XML.")
+@click.option("--language", "--lang", default="en", metavar="[en|zh-Hant]", help="Of all three.")
+@click.option("--budget", type=float, help="Seconds in all.  [default: stop at a long wait]")
+@format_option()
+def command(
+    roster: str | None,
+    id_column: str | None,
+    sheet: str | None,
+    exercise: str | None,
+    questions: str | None,
+    solutions: str | None,
+    form: str,
+    moodle: str | None,
+    language: str,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """Make distinct problems to order, one for each student.
+
+    \b
+    Examples:
+      exactlloyd make --count 30 --n 7 --k 2 --rounds 3 --seed 1 --format json
+      exactlloyd make --roster class.csv --exercise quiz.toml --questions sheets --as latex
+
+    To add students, extend the roster and run the same command again.
+    Exits with 3, and names the condition, if the order was not met in time.
+    """
+    from exactlloyd.core.errors import one_of
+    from exactlloyd.files.writing import check_outputs, write_file
+    from exactlloyd.marking.feedback import file_stem
+    from exactlloyd.marking.setting.making import make
+    from exactlloyd.marking.setting.reports import problem_table
+    from exactlloyd.marking.setting.rosters import read_roster
+    from exactlloyd.render.formats import FORMATS, SUFFIXES
+    from exactlloyd.render.text import text_of
+    from exactlloyd.render.voice import language_named
+
+    form, language = one_of("--as", form, FORMATS), language_named(language)
+    inputs, stated = [roster] if roster else [], {k: v for k, v in given.items() if v is not None}
+    check_outputs([path for path in (exercise, moodle) if path is not None], inputs)
+    if exercise and exercise.lower().endswith(".json"):
+        raise InvalidInput(f"{exercise}: the exercise is written as TOML; end its name in .toml")
+    if roster is not None:
+        stated["students"], notes = read_roster(roster, id_column, sheet)
+        for note in notes:
+            print_note(note)
+    elif id_column or sheet:
+        raise InvalidInput("there is no roster for --id or --sheet; name one with --roster")
+    earlier = exercise if exercise and os.path.isfile(exercise) else None
+    with progress() as show:
+        made = make(**stated, earlier=earlier, progress=show)
+
+    if made.unmet:
+        print_note(made.reason)
+    else:
+        files = [(exercise, made.toml)] if exercise else []
+        files += [(moodle, made.moodle(language))] if moodle else []
+        suffix = next(suffix for suffix, name in SUFFIXES.items() if name == form)
+        papers = (questions, made.sheet, suffix), (solutions, made.solution, f".solution{suffix}")
+        for folder, paper, ending in papers:
+            if folder:
+                texts = {
+                    file_stem(id_) + ending: paper(id_, form, language) for id_ in made.students
+                }
+                os.makedirs(folder, exist_ok=True)
+                files += [(os.path.join(folder, name), text) for name, text in texts.items()]
+        check_outputs([path for path, _ in files], inputs)
+        for path, text in files:
+            write_file(path, text)
+    if output_format == "json":
+        unmet = {"unmet": made.unmet, "reason": made.reason} if made.unmet else {}
+        named = {"students": made.students} if roster else {}
+        print_json({"problems": made.problems, **named, **unmet})
+    elif not made.unmet and "-" not in (exercise, moodle):
+        print_text(text_of([problem_table(made)]))
+    finish(made.status)

@@ -1,0 +1,53 @@
+"""`exactlloyd vet`: look an exercise over before it is set."""
+
+from typing import Any
+
+import click
+
+from exactlloyd.cli.options import data_options, keywords, rule_options, start_options
+from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
+from exactlloyd.core.errors import InvalidInput
+
+
+@click.command()
+@data_options
+@start_options
+@rule_options
+@click.option(
+    "--ask", "asks", multiple=True, metavar="PATH", help="A quantity to be asked for; repeatable."
+)
+@click.option("--student", metavar="ID", help="Vet only this student's problem, in full.")
+@click.option("--budget", type=float, default=10, show_default=True, help="Seconds a problem.")
+@format_option()
+def command(
+    asks: tuple[str, ...], student: str | None, budget: float, output_format: str, **given: Any
+) -> None:
+    """Report a problem's ties, empty clusters, rounding, optimum and unnoticed mistakes.
+
+    FILE may be a problem, or an exercise with questions. Exits with 1 if there is a warning.
+
+    \b
+    Example:
+      exactlloyd vet --points "0,2,3,9,10" --centres "0,3" --ask centres
+    """
+    from exactlloyd.marking.setting import reports
+    from exactlloyd.marking.setting.vetting import is_exercise, vet, vet_exercise
+    from exactlloyd.render.text import text_of
+
+    if given["file"] and is_exercise(given["file"]):
+        path = given.pop("file")
+        if asks or any(value is not None for value in given.values()):
+            raise InvalidInput(f"{path} states its problems and questions; leave out the options")
+        with progress() as show:
+            vetted = vet_exercise(path, student=student, budget=budget, progress=show)
+    elif student is not None:
+        raise InvalidInput("--student needs an exercise file; give one, or leave it out")
+    else:
+        vetted = {None: vet(**keywords(given), asks=asks, budget=budget)}
+
+    only = next(iter(vetted.values())) if student is not None else vetted.get(None)
+    if output_format == "json":
+        print_json(reports.vetting_data(only) if only else reports.class_data(vetted))
+    else:
+        print_text(text_of(reports.vetting_blocks(only) if only else reports.class_blocks(vetted)))
+    finish(reports.worst_status(vetted))

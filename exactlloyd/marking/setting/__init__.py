@@ -1,0 +1,1 @@
+"""Setting exercises: vetting them, and making them to order."""
