@@ -18,6 +18,7 @@ from exactlloyd.answers.expected import Member
 from exactlloyd.answers.intervals import is_range
 from exactlloyd.answers.layout import Item, Nest, bare, laid_out, leaves, members
 from exactlloyd.answers.matching import best_pairing
+from exactlloyd.answers.prose import is_word
 from exactlloyd.answers.readings import Reading
 from exactlloyd.answers.syntax import Ambiguous, Number, Symbol, Unreadable
 from exactlloyd.core.errors import quoted
@@ -38,6 +39,10 @@ def _label(item: Item) -> str:
     return str(value.value)
 
 
+def _integers(items: Sequence[Item]) -> list[Number]:
+    return [x for x in items if isinstance(x, Number) and x.form == "integer"]
+
+
 def _renamed(labels: Sequence[object]) -> list[int]:
     first: dict[object, int] = {}
     return [first.setdefault(label, len(first)) for label in labels]
@@ -45,16 +50,21 @@ def _renamed(labels: Sequence[object]) -> list[int]:
 
 def labels(reading: Reading, expected: Sequence[object], context: Context) -> Comparison:
     item = bare(committed(reading))
-    items = in_order(item, context.names)
+    items = lines = in_order(item, context.names)
     if isinstance(item, Nest) and not any(item.labels):  # A long list wraps over lines.
         wrapped = (members(x) if isinstance(x, Nest) and not x.brackets else (x,) for x in items)
         items = tuple(x for line in wrapped for x in line)
     typed = tuple(map(_label, items))
     fits = len(typed) == len(expected)
-    words = [label for label in typed if label.isalpha() and len(label) > 1]
+    words = [label for label in typed if label.isalpha() and (len(label) > 1 or is_word(label))]
     if words and (not fits or len(set(typed)) == len(typed)):
         raise Unreadable(f"{quoted(words[0])} is not a label")
-    return Comparison("exact" if _renamed(typed) == _renamed(expected) else "wrong", fits, typed)
+    if not fits and len(items) > 1 and any(x.end - x.start > 1 for x in _integers(items)):
+        raise Ambiguous("some of its labels may be written together")
+    is_right = _renamed(typed) == _renamed(expected)
+    if not is_right and len(lines) < len(typed) == len(set(typed)):
+        raise Ambiguous("it seems to list groups of points, not labels")
+    return Comparison("exact" if is_right else "wrong", fits, typed)
 
 
 def partition(

@@ -31,9 +31,11 @@ from exactlloyd.answers.layout import (
 from exactlloyd.answers.matching import best_pairing
 from exactlloyd.answers.precision import number_status, worst
 from exactlloyd.answers.readings import Reading
-from exactlloyd.answers.syntax import Ambiguous, Symbol, Unreadable
+from exactlloyd.answers.syntax import Ambiguous, Chain, Symbol, Unreadable
 from exactlloyd.core.errors import one_of
 from exactlloyd.core.roots import Exact
+
+_FUNCTIONS = ("d", "f", "g", "h")
 
 
 def number(reading: Reading, expected: Exact, context: Context) -> Comparison:
@@ -60,6 +62,10 @@ def number(reading: Reading, expected: Exact, context: Context) -> Comparison:
 
 def point(reading: Reading, expected: Point, context: Context) -> Comparison:
     item = bare(committed(reading))
+    match reading.node:
+        case Chain((Symbol(name, end=end), value)) if end == value.start:
+            if name in _FUNCTIONS and name not in context.names:
+                raise Unreadable(f"{name}(…) is a function's value, not a point")
     if isinstance(item, Symbol) and context.names:
         typed = member(item, context, ())
     else:
@@ -88,6 +94,8 @@ def centres(reading: Reading, expected: Sequence[Point], context: Context) -> Co
         typed: Sequence[Any] = tuple(member(centre, context, ()) for centre in members(item))
     else:
         typed = _rows(item, len(expected[0]))
+    if not all(typed):
+        raise Unreadable("one of its centres is left empty")
     numbered = [label for label in getattr(item, "labels", ()) if label[-1:].isdigit()]
     if len(set(numbered)) < len(numbered):
         raise Ambiguous("it gives one label two values")

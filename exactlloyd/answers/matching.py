@@ -23,22 +23,25 @@ def best_pairing(
             known[i, j] = status(typed[i], expected[j])
         return known[i, j] in allowed
 
-    def place(i: int, tried: set[int]) -> bool:
-        """Kuhn's augmenting path, with free partners first."""
-        for j in sorted(range(len(expected)), key=partner.__contains__):
-            if j not in tried and fits(i, j):
-                tried.add(j)
-                if j not in partner or place(partner[j], tried):
-                    partner[j] = i
-                    return True
-        return False
-
     waiting, reached = list(range(len(typed))), "wrong"
     for level in ("exact", "rounded", "imprecise", "ambiguous"):
         allowed.add(level)
-        waiting = [i for i in waiting if not place(i, set())]
+        waiting = [i for i in waiting if not _place(i, set(range(len(expected))), partner, fits)]
         if not waiting:
             reached = level if len(typed) == len(expected) else "wrong"
             break
     chosen = {i: j for j, i in partner.items()}
     return reached, tuple(map(chosen.get, range(len(typed))))
+
+
+def _place(
+    i: int, untried: set[int], partner: dict[int, int], fits: Callable[[int, int], bool]
+) -> bool:
+    """Kuhn's augmenting path, with free partners first."""
+    for j in sorted(sorted(untried), key=partner.__contains__):
+        if j in untried and fits(i, j):
+            untried.remove(j)
+            if j not in partner or _place(partner[j], untried, partner, fits):
+                partner[j] = i
+                return True
+    return False

@@ -11,6 +11,7 @@ _ORDINAL = r"[\d一二三四五六七八九十]+"
 _STEP = r"(?:round|iteration|step)"
 _HEADS = r"\s*(?:[:=≈{→]|->|\(\s*-?[\d.]+\s*,|\[|(?:is|are|has|contains|at)\b|[是為为有包的])"
 _LATER_VALUE = r"(?=\D{0,60}(?:[=:是為为]|\b(?:is|are)\b)\D{0,60}\d)"
+_NUMBERED_GROUP = r"(?i)(?:cluster|group) ?#?\d"
 _REMARK = " rounded "
 
 
@@ -58,7 +59,7 @@ _RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("set(", r"\bset\(\[([^\[\]]*)\]\)", r"{\1}"),
     ("\\over", r"\{([^{}]*)\\over\b([^{}]*)\}", r"\\frac{\1}{\2}"),
     ("=", r"(?:\\sum|[Σ∑])(?:[^={}]|\{[^{}]*\}){0,80}(?==)", "S"),
-    ("\n- ", r"(?m)^- (?=[A-Za-z]\w* ?\d* ?[:=]|\{)", ""),
+    ("\n- ", r"(?m)^- (?=[A-Za-z]\w* ?\d* ?[:=]|[{(\[])", ""),
 ]
 _ENUMERATOR = re.compile(r"(?m)(?:^(\d)\. (?!\s*-?\d+\.(?!\d))|(?<!\S)(\d)\) )")
 _FOOTER = re.compile(r"\n(?:Name: .*, )?dtype: \w+\s*$")
@@ -69,6 +70,14 @@ _WORDY = re.compile(r"[^\d\s.,;/()\[\]+=-](?<![{}|])")
 def numbered_clusters(text: str) -> str:
     """In a list of labels every "cluster 2" is a name, wherever it stands."""
     return re.sub(rf"(?i){_NOUN} ?({_ORDINAL}|[A-Z]\b)", _label, text)
+
+
+def is_roll_call(text: str) -> bool:
+    """Whether its only numbers are those of "cluster 1 and cluster 2", or of "group 2"."""
+    numbers = re.findall(r"\d+", text)
+    if numbers != re.findall(rf"(?i){_NOUN} ?#?(\d+)", text):
+        return False
+    return numbers[:2] in (["0", "1"], ["1", "2"]) or bool(re.search(_NUMBERED_GROUP, text))
 
 
 def _enumerated(text: str) -> str:
@@ -104,6 +113,6 @@ def unpacked(text: str) -> str:
     text = _enumerated(_without_index(text) if "\n" in text else text)
     wordy = _WORDY.search(text)
     for cue, pattern, replacement in _RULES:
-        if cue in text and (wordy or cue in ("[", "{,}", "---")):
+        if cue in text and (wordy or cue in ("[", "{,}", "---", "\n- ")):
             text = re.sub(pattern, replacement, text)
     return text

@@ -17,17 +17,25 @@ def mathematics(tokens: Iterable[Token], text: str, style: Style) -> list[Token]
     """Drop words and loose punctuation, and separate values that stand side by side."""
     kept: list[Token] = []
     words: Token | None = None  # The last of the words since the last token kept.
+    lead: Token | None = None  # That word, if it leads to two values, as "from" does.
+    lone: Token | None = None  # Such a word that has had only one.
     for token in tokens:
         kind = token.type
         if kind == "FILLER":
             word = text[token.start : token.end]
             words = token._replace(value=word) if word[0].isalpha() else words
+            lead = words if token.value else None
             continue
         if kind == "HEDGE":
+            if text[token.start] == "?" and not (kept and kept[-1].type in ENDS_VALUE):
+                raise Unreadable("a question mark stands where a value belongs")
             raise Ambiguous(f"{quoted(text[token.start : token.end])} leaves the answer open")
         if kind in ("UNKNOWN", "DENIAL"):
             raise Unreadable(f"{quoted(text[token.start : token.end])} is not part of a value")
+        if lead and kind in ("NUMBER", "SIGN"):
+            lone = lead
         if kind == "SEPARATOR":
+            lone = None
             _separate(kept, token)
         elif kind in ("RELATION", "VERB"):
             _relate(kept, token, words, style)
@@ -39,7 +47,9 @@ def mathematics(tokens: Iterable[Token], text: str, style: Style) -> list[Token]
             if kept and kept[-1].type in ENDS_VALUE and _apart(kept[-1], token, text, style):
                 kept.append(Token("SEPARATOR", " ", token.start, token.start))
             kept.append(token)
-        words = None
+        words = lead = None
+    if lone:
+        raise Ambiguous(f"{quoted(lone.value)} needs a second value")
     _trim(kept)
     return [token._replace(type="RELATION") if token.type == "VERB" else token for token in kept]
 
@@ -96,6 +106,8 @@ def _relate(kept: list[Token], token: Token, words: Token | None, style: Style) 
     equality = token.value in _EQUALITIES
     if token.value == ":" and last.type == "NAME" and not style.columns and is_word(last.value):
         raise Unreadable(f"{quoted(last.value)} is not part of a value")
+    if equality and _ends_in_equation(kept):
+        raise Ambiguous("it is an equation, not a value")
     after_equality = last.type in ("RELATION", "VERB") and last.value in _EQUALITIES
     if words and last.type != "NAME" and token.type == "RELATION" and not equality:
         _name(kept, words)  # "2 ≤ median ≤ 9"
@@ -118,6 +130,15 @@ def _relate(kept: list[Token], token: Token, words: Token | None, style: Style) 
             kept.insert(-1, Token("SEPARATOR", " ", last.start, last.start))
     else:
         kept.append(token)
+
+
+def _ends_in_equation(kept: list[Token]) -> bool:
+    """Whether a chain starts like J - F, and not like W1 + W2 or x-coordinate."""
+    match [(token.type, token.value) for token in kept[-4:]]:
+        case [*before, ("NAME", one), ("SIGN", sign), ("NAME", other)] if not is_word(other):
+            starts = not before or before[0][0] == "SEPARATOR"
+            return starts and (sign == "-" or one[:1] != other[:1])
+    return False
 
 
 def _close(kept: list[Token], token: Token, text: str) -> None:

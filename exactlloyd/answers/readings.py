@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from exactlloyd.answers.grammar import parse
-from exactlloyd.answers.pasted import numbered_clusters, unpacked
+from exactlloyd.answers.pasted import is_roll_call, numbered_clusters, unpacked
 from exactlloyd.answers.prose import mathematics
 from exactlloyd.answers.syntax import Node, Unreadable
 from exactlloyd.answers.tokens import Style, narrowed, scan
@@ -18,6 +18,7 @@ _COMMA_RUN = re.compile(r"(?<![\w./])(?<!\d,)\d+(?:,\d+)+(?:\.\d+)?(?![\d/]|,\d)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _LONE_PAIR = re.compile(r"[(\[{]\s*-?\d+,\d+\s*\\?[)\]}](?!\s*[\^²*{])")
 _TWO_WAY_SPACE = re.compile(r"\s[-+√]|\s\\?(?:sqrt|[dt]?frac)|\d(?: +| and )\d+ ?[/⁄]")
+_DASHED_LINES = re.compile(r"- .*(?:\n+ *- .*)+\s*")
 _RUN = re.compile(
     r"((?:.{0,40}[=:]|[^\d,]{0,40}?\b)\W{0,5})(\d{2,}|[A-Ha-h]{2,}|[一二三四五]{2,})(\W*)"
 )
@@ -43,6 +44,9 @@ def tiers(typed: str, kind: str, names: tuple[str, ...]) -> Iterator[list[Readin
         yield [Unreadable(f"it is longer than {MAX_LENGTH} characters")]
         return
     text, said = unpacked(narrowed(typed)), frozenset[str]()
+    if kind in ("centres", "point") and is_roll_call(text):
+        yield [Unreadable("it names clusters, but does not say where they are")]
+        return
     if kind == "labels":
         text = re.sub(r"(?<=\w)[-/](?=\w)", ",", numbered_clusters(text))
     if kind == "names":
@@ -66,6 +70,8 @@ def tiers(typed: str, kind: str, names: tuple[str, ...]) -> Iterator[list[Readin
 
     if kind == "number" and re.fullmatch(r"\W*\d+·\d+\W*", text):  # A product, or a decimal.
         yield [attempt(text, False), attempt(text.replace("·", "."), False)]
+    if _DASHED_LINES.fullmatch(text):  # Bullets, or minus signs.
+        yield [attempt(text, False), attempt(re.sub(r"(?m)^ *- ", "", text), False)]
     for columns in spacings:
         yield [attempt(text, columns)]
     if kind == "labels":

@@ -57,7 +57,7 @@ SIGNS: dict[str, Meaning] = {
 _FILLER = """
     the an my our its it it's this that these those there they we i_think i_got i_get i_found
     i_believe i_have answer answers ans result results final finally new updated value values total
-    overall so thus hence therefore then now of for in at with by on from after all both each any
+    overall so thus hence therefore then now of for in at with by on after all both each any
     every anywhere only just still same exactly exact respectively namely loss cost objective
     function error errors sum sum_of_squares sum_of_squared squared_error squared_errors
     squared_distance squared_distances squared_loss squared_euclidean sse wcss inertia distortion
@@ -78,7 +78,7 @@ _FILLER = """
     平均 平均數 平均值 均值 中位數 中位数 中心 中心點 中心点 質心 质心 重心 形心 群心 群 簇 組 组
     類 类 群集 叢集 聚類 聚类 分群 分組 分组 分成 標籤 标签 點 点 座標 坐标 集合 區間 区间 範圍
     范围 機率 概率 輪 轮 次 步 回合 個 个 迭代 疊代 收斂 收敛 需要 需 經過 经过 分別 分别 依序 依次
-    各 最小 最佳 最優 任何 任意 任一 所有 實數 之間 之间 介於 介于 在 從 从 於 皆可 都可以 我算出
+    各 最小 最佳 最優 任何 任意 任一 所有 實數 之間 之间 在 於 皆可 都可以 我算出
     我認為 我觉得 我覺得 第 單位
 """
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -102,7 +102,7 @@ WORDS: dict[str, Meaning] = {
     **_all(r"∪ \cup vs vs.", "SEPARATOR", ";"),
     **_all("or 或 或是 或者 還是 还是", "SEPARATOR", "or"),
     **_all("to through 到 至", "SEPARATOR", "to"),
-    **_all("between either", "FILLER"),
+    **_all("between either from 介於 介于 從 从", "FILLER", "first of two"),
     **_all("minus negative 負 负 減 减", "SIGN", "-"),
     **_all("plus 加", "SIGN", "+"),
     **_all("over divided_by out_of 除以", "TIMES", "/"),

@@ -55,6 +55,31 @@ QUESTIONS = [
             ¦ (4/3,-7/2) = (1,2) ¦ (4/3,-7/2,0) ¦ {4/3, -7/2}""",
         },
     ),
+    (
+        "number",
+        3,
+        {
+            "exact": "W1 + W2 = 3 ¦ x-coordinate = 3 ¦ J = a - b = 3 ¦ distance from A = 3",
+            "ambiguous": "from 3 ¦ either 3 ¦ J - F = 3 ¦ J+F = 3",
+            "unreadable": "? ¦ ？？",
+        },
+    ),
+    ("point", [1, 2], {"exact": "A(1,2) ¦ c(1,2)", "unreadable": "f(1,2) ¦ (1, ?)"}),
+    (
+        "centres",
+        [1, 2],
+        {
+            "exact": "centres 1 and 2",
+            "ambiguous": "- 1\n- 2",
+            "unreadable": "cluster 1 and cluster 2 ¦ centre 1, centre 2 ¦ 群1和群2",
+        },
+    ),
+    ("centres", [[1, 2], [3, 4]], {"exact": "- (1, 2)\n- (3, 4)", "unreadable": "(1,2),( , )"}),
+    (
+        "labels",
+        [0, 0, 0, 1, 1],
+        {"exact": "甲甲甲乙乙", "ambiguous": "000 11 ¦ 1,2,3 | 4,5", "unreadable": "忘記了"},
+    ),
     ("point", ["5/2", 4], {"ambiguous": "(2,5,4)"}),
     (
         "centres",
