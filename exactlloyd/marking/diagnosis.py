@@ -14,6 +14,7 @@ from exactlloyd.marking.spots import Spot
 from exactlloyd.marking.typed import Typed, sketch
 
 Candidate = tuple[str, Outcome, tuple[int, int] | None]
+Codes = tuple[str, ...] | None
 
 
 class Diagnosis(NamedTuple):
@@ -27,29 +28,28 @@ class Diagnoser:
     """Each spot's mistaken values are worked out once, and only as far as they are needed."""
 
     def __init__(self) -> None:
-        self._candidates: dict[Spot, Iterator[Candidate]] = {}
+        self._candidates: dict[tuple[Spot, Codes], Iterator[Candidate]] = {}
 
     def diagnose(self, typed: Typed, spots: Sequence[Spot]) -> Diagnosis:
         """`spots` are the quantity in each state that the student may be in, likeliest first."""
         seen = [found for spot in spots if (found := _in_groups(typed, spot))]
         plainest = min(seen, key=lambda found: len(found.points), default=Diagnosis())
+        # Naming one misplaced point helps more than a rule that happens to move it.
+        codes = ("tie-rule", "tie-changed") if len(plainest.points) == 1 else None
         for spot in spots:
-            fitting = self._fitting(typed, spot)
+            fitting = self._fitting(typed, spot, codes)
             for code, outcome in fitting:
                 if outcome.state is not None:
                     others = (o.state for _, o in fitting if o.state is not None)
                     return Diagnosis(code, states=(outcome.state, *others))
-                # Naming one misplaced point helps more than a rule that happens to move it.
-                return plainest if len(plainest.points) == 1 else Diagnosis(code, outcome.points)
+                return Diagnosis(code, outcome.points)
         return plainest
 
-    def _fitting(self, typed: Typed, spot: Spot) -> Iterator[tuple[str, Outcome]]:
-        if spot not in self._candidates:
-            found = (
-                (code, outcome, sketch(outcome.value)) for code, outcome in mistaken_values(spot)
-            )
-            (self._candidates[spot],) = tee(found, 1)
-        for code, outcome, outline in copy(self._candidates[spot]):
+    def _fitting(self, typed: Typed, spot: Spot, codes: Codes) -> Iterator[tuple[str, Outcome]]:
+        if (key := (spot, codes)) not in self._candidates:
+            found = ((code, o, sketch(o.value)) for code, o in mistaken_values(spot, codes))
+            (self._candidates[key],) = tee(found, 1)
+        for code, outcome, outline in copy(self._candidates[key]):
             if typed.is_value(outcome.value, outline):
                 yield code, outcome
 

@@ -53,6 +53,9 @@ class Exercise:
     def out_of(self) -> Fraction:
         return sum((question.marks for question in self.questions), Fraction(0))
 
+    def setting_for(self, student: str | None) -> Setting | None:
+        return self.common or (self.own.get(student_key(student)) if student else None)
+
 
 def student_key(student: str) -> str:
     """Ids are the same in any letter case."""

@@ -12,13 +12,10 @@ from exactlloyd.core.points import Point, Points
 from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.engine.records import Groups
 from exactlloyd.marking.branches import NAMED_RULES, Branches, State, centre_of
-from exactlloyd.marking.questions import Target
+from exactlloyd.marking.questions import POSITIONS, Target
 from exactlloyd.marking.typed import Typed
 
 Item = TypeVar("Item")
-
-POSITIONS = ("centres", "labels", "groups")
-"""The names whose answers say where the student stands."""
 
 _TABLES = {
     "squared_distances": "sqeuclidean",
@@ -43,7 +40,7 @@ def _adopted(branches: Branches, state: State, target: Target, typed: Typed) -> 
     if value is None or len(target.steps) > 1 + len(target.indices):
         return
     if name == "centres":
-        if centres := _centres(state, target.indices, value):
+        for centres in _centres(state, target.indices, value):
             yield from _with_centres(branches, state, centres, final=target.round is None)
     elif name in POSITIONS:
         if groups := typed_groups(state, target, typed):
@@ -103,8 +100,11 @@ def _saying(state: State, name: str, loss: Exact) -> State:
     return replace(state, said=tuple((dict(state.said) | values).items()))
 
 
-def _centres(state: State, indices: tuple[int, ...], value: Any) -> list[Point] | None:
-    """The round's centres with the typed ones in place, if they are rational and of its shape."""
+def _centres(state: State, indices: tuple[int, ...], value: Any) -> list[list[Point]]:
+    """The round's centres with the typed ones in place, if they are rational and of its shape.
+
+    A wrong centre may lie nearer to another's place, so the typed order is then followed too.
+    """
     old = state.step.centres or ()
     centres = list(old if indices else value)
     if len(indices) == 2:
@@ -114,13 +114,14 @@ def _centres(state: State, indices: tuple[int, ...], value: Any) -> list[Point] 
     if indices:
         centres[indices[0]] = value
     if [len(centre) for centre in centres] != [len(centre) for centre in old]:
-        return None
+        return []
     if not all(isinstance(x, Fraction) for centre in centres for x in centre):
-        return None
+        return []
     if indices:
-        return centres
+        return [centres]
     grid = Points.of(centres)
-    return _aligned(centres, list(gap_table(grid.rows, [*map(grid.to_grid, old)], "sqeuclidean")))
+    near = _aligned(centres, list(gap_table(grid.rows, [*map(grid.to_grid, old)], "sqeuclidean")))
+    return [near, centres] if state.slipped and near != centres else [near]
 
 
 def typed_groups(state: State, target: Target, typed: Typed) -> Groups | None:

@@ -1,17 +1,14 @@
 """The marks file that Canvas and Moodle import."""
 
-import csv
-import io
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from exactlloyd.core.errors import one_of
 from exactlloyd.core.rationals import decimal_text
+from exactlloyd.files.tables import csv_text
 
 GRADEBOOKS = ("moodle", "canvas")
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class Score(NamedTuple):
@@ -40,16 +37,10 @@ def gradebook_text(
             ["Points Possible", "", "", "", "", marks_text(out_of)],
             *([s.name or s.id, s.canvas_id, s.id, s.id, "", marks_text(s.marks)] for s in scores),
         ]
-    sheet = io.StringIO()
-    csv.writer(sheet).writerows([_as_text(cell) for cell in row] for row in rows)
-    return "\ufeff" + sheet.getvalue()  # Without the mark, Excel does not see UTF-8.
+    tidy = ([" ".join(cell.split()) for cell in row] for row in rows)
+    return "\ufeff" + csv_text(tidy)  # Without the mark, Excel does not see UTF-8.
 
 
 def marks_text(marks: Fraction | None) -> str:
     """At most two decimals, which is all that the gradebooks keep."""
     return "" if marks is None else decimal_text(marks, 2).rstrip("0").rstrip(".")
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from running the cell as a formula."""
-    return "'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell

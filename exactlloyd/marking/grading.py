@@ -1,21 +1,22 @@
 """Marking a class: every response, with the rulings applied and each student's attempt chosen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from exactlloyd.core.budget import Progress
-from exactlloyd.core.errors import one_of
+from exactlloyd.core.errors import one_of, whole_number
 from exactlloyd.core.problem import Problem
 from exactlloyd.files.tables import Table, read_table
 from exactlloyd.files.text import FilePath, place_of, read_text
 from exactlloyd.marking.attempts import ATTEMPTS, in_order
 from exactlloyd.marking.exercises import Exercise, read_exercise, student_key
-from exactlloyd.marking.marker import ACCEPTED, FOR_A_PERSON, Marker, Verdict
+from exactlloyd.marking.marker import FOR_A_PERSON, Marker, Verdict
 from exactlloyd.marking.questions import Question
 from exactlloyd.marking.responses import Cell, Response, read_responses
 from exactlloyd.marking.rulings import Case, Ruling, Rulings
-from exactlloyd.marking.spots import Value, for_people
+from exactlloyd.marking.spots import Value
+from exactlloyd.marking.verdicts import Verdicts, separate_verdicts, verdicts_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,11 +105,13 @@ def grade(
     rulings: FilePath | None = None,
     sheet: str | None = None,
     progress: Progress | None = None,
+    jobs: int = 1,
 ) -> Grades:
     """Mark a responses file against an exercise file. docs/marking.md describes each keyword."""
     posed = read_exercise(exercise)
     ruled = Rulings(posed, read_text(rulings).text, place_of(rulings)) if rulings else None
-    return grade_table(posed, read_table(responses, sheet), id_column, attempt, ruled, progress)
+    table = read_table(responses, sheet)
+    return grade_table(posed, table, id_column, attempt, ruled, progress, jobs)
 
 
 def grade_table(
@@ -118,26 +121,25 @@ def grade_table(
     attempt: str | None = None,
     rulings: Rulings | None = None,
     progress: Progress | None = None,
+    jobs: int = 1,
 ) -> Grades:
     attempt = attempt and one_of("attempt", attempt, ATTEMPTS)
     rulings = rulings or Rulings(exercise)
-    common = exercise.common and Marker(exercise.common, exercise.questions)
-    responses, notes = read_responses(table, exercise.questions, id_column)
-    rows: dict[str | int, list[Response]] = {}
-    for response in responses:
-        rows.setdefault(student_key(response.id) if response.id else response.row, []).append(
-            response
-        )
-    students = []
-    for key, attempts in rows.items():
-        setting = exercise.own.get(str(key)) if attempts[0].id else None
-        marker = common or (setting and Marker(setting, exercise.questions))
-        student = _chosen([_student(r, exercise, marker, rulings) for r in attempts], attempt)
-        if ruling := rulings.on(None, None, student.id):
-            student = replace(student, total=ruling.marks or Fraction(0), ruling=ruling)
-        students.append(student)
+    questions = exercise.questions
+    common = exercise.common and Marker(exercise.common, questions)
+    responses, notes = read_responses(table, questions, id_column)
+    work = [(exercise.setting_for(r.id), _reread(r, questions, rulings)) for r in responses]
+    if common:
+        found: Iterable[Verdicts] = (verdicts_on(common, questions, cells) for _, cells in work)
+    else:
+        found = separate_verdicts(questions, work, whole_number("jobs", jobs, 1))
+    rows: dict[str | int, list[Student]] = {}
+    for done, (response, verdicts) in enumerate(zip(responses, found, strict=True), 1):
+        key = student_key(response.id) if response.id else response.row
+        rows.setdefault(key, []).append(_student(response, exercise, verdicts, rulings))
         if progress:
-            progress(f"{len(students):,} of {len(rows):,} students")
+            progress(f"{done:,} of {len(responses):,} responses")
+    students = [_with_ruling(_chosen(attempts, attempt), rulings) for attempts in rows.values()]
     if absent := [key for key in exercise.own if key not in rows]:
         notes.append(f"No response, and so no grade, for: {', '.join(absent)}.")
     if repeated := sum(bool(student.attempts) for student in students):
@@ -148,55 +150,28 @@ def grade_table(
     return Grades(exercise, tuple(students), (*notes, *rulings.notes()), rulings, right)
 
 
-def _student(
-    response: Response, exercise: Exercise, marker: Marker | None, rulings: Rulings
-) -> Student:
-    name = response.id or f"row {response.row}"
-    cells = dict(zip(exercise.questions, response.cells, strict=True))
-    ruled = {
-        question: rulings.on(question.name, cell.text, name) for question, cell in cells.items()
-    }
-    read = {
-        q: Cell(r.read_as) if (r := ruled[q]) and r.read_as is not None else cell
-        for q, cell in cells.items()
-    }
-    hold = response.hold
-    tie_rules: tuple[str, ...] = ()
-    if marker is None:
-        hold = hold or "no-problem"
-        verdicts = dict.fromkeys(cells, Verdict("unreadable", diagnosis="no-problem"))
-    else:
-        verdicts, tie_rules = _verdicts(marker, read)
-    answers = tuple(_marked(q, cell.text, verdicts[q], ruled[q]) for q, cell in cells.items())
+def _reread(response: Response, questions: Sequence[Question], rulings: Rulings) -> list[Cell]:
+    """The cells, with what a person has ruled that they say."""
+    ruled = zip(response.cells, rulings.on_answers(response, questions), strict=True)
+    return [cell if r is None or r.read_as is None else Cell(r.read_as) for cell, r in ruled]
+
+
+def _student(response: Response, exercise: Exercise, found: Verdicts, rulings: Rulings) -> Student:
+    (verdicts, tie_rules), questions = found, exercise.questions
+    texts = (cell.text for cell in response.cells)
+    ruled = rulings.on_answers(response, questions)
+    answers = tuple(map(_marked, questions, texts, verdicts, ruled))
     total = sum((answer.marks for answer in answers if answer.marks), Fraction(0))
-    problem = marker.problem if marker else None
-    return Student(name, response, problem, answers, total, tie_rules, hold)
+    setting = exercise.setting_for(response.id)
+    hold = response.hold or (None if setting else "no-problem")
+    problem = setting.problem if setting else None
+    return Student(response.label, response, problem, answers, total, tie_rules, hold)
 
 
-def _verdicts(
-    marker: Marker, cells: dict[Question, Cell]
-) -> tuple[dict[Question, Verdict], tuple[str, ...]]:
-    texts = {question: cell.text for question, cell in cells.items() if not cell.damage}
-    verdicts, tie_rules = marker.mark(texts)
-    for question, cell in cells.items():
-        verdict = verdicts[question]
-        if cell.damage:
-            verdicts[question] = Verdict("unreadable", verdict.right, cell.damage)
-        elif (
-            cell.numeric and verdict.status not in ACCEPTED and _lost_zeros(marker, question, texts)
-        ):
-            verdicts[question] = Verdict("ambiguous", verdict.right, "spreadsheet-number")
-    return verdicts, tie_rules
-
-
-def _lost_zeros(marker: Marker, question: Question, texts: dict[Question, str]) -> bool:
-    """Whether a number cell may hold a right answer that the spreadsheet changed."""
-    kind, value = for_people(marker.problem, marker.right[question])
-    if kind != "number" and (kind not in ("point", "centres") or len(value) > 1):
-        return True  # 00011 became 11, or 0,6 became 0.6.
-    whole, _, decimals = texts[question].partition(".")
-    padded = f"{whole}.{decimals.ljust(question.policy.precision.decimals, '0')}"
-    return marker.mark(texts | {question: padded})[0][question].status in ACCEPTED
+def _with_ruling(student: Student, rulings: Rulings) -> Student:
+    if ruling := rulings.on(None, None, student.id):
+        return replace(student, total=ruling.marks or Fraction(0), ruling=ruling)
+    return student
 
 
 def _marked(question: Question, typed: str, verdict: Verdict, ruling: Ruling | None) -> Marked:

@@ -4,11 +4,11 @@ The student is on one of the `legal` tie branches, which each right answer narro
 wrong answer adds states of their `own`, from which later answers may follow.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar, cast
 
 from exactlloyd.answers.judging import Judgement
 from exactlloyd.answers.paths import Step
@@ -20,8 +20,8 @@ from exactlloyd.core.rules import TIES
 from exactlloyd.marking.branches import NAMED_RULES, Branches, State, States, next_round, relabelled
 from exactlloyd.marking.diagnosis import Diagnoser
 from exactlloyd.marking.exercises import Setting, placed
-from exactlloyd.marking.following import POSITIONS, adopted
-from exactlloyd.marking.questions import Question, Target, follow
+from exactlloyd.marking.following import adopted
+from exactlloyd.marking.questions import POSITIONS, Question, Target, follow
 from exactlloyd.marking.spots import Spot, Value, restated
 from exactlloyd.marking.typed import Roll, Typed
 
@@ -30,6 +30,8 @@ FOR_A_PERSON = ("ambiguous", "unreadable")
 
 _DIAGNOSED = 3  # How many of a student's own states, and of the legal ones, mistakes are sought in.
 _RANKS = (*ACCEPTED, *STATUSES[2:])
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,18 @@ class Position(NamedTuple):
     """The tie branches of other methods, such as PAM, that earlier answers rule out."""
 
 
+def _remembered(method: Method) -> Method:
+    """Keep results on the marker, so that they are freed with it, at once."""
+
+    @wraps(method)
+    def asked(marker: "Marker", *arguments: Hashable) -> Any:
+        if (result := marker.known.get((method, arguments))) is None:
+            result = marker.known[method, arguments] = method(marker, *arguments)
+        return result
+
+    return cast(Method, asked)
+
+
 class Marker:
     """Marks answers to one problem. Students who typed the same share the work."""
 
@@ -65,8 +79,7 @@ class Marker:
         self.order = sorted(questions, key=lambda question: question.target.stage)
         self._roll, self._diagnoser = Roll(self.problem), Diagnoser()
         self._subject = Subject(self.problem)
-        self._marked, self._typed = cache(self._marked), cache(self._typed)  # type: ignore[method-assign]
-        self._accepted, self._heads = cache(self._accepted), cache(self._heads)  # type: ignore[method-assign]
+        self.known: dict[object, Any] = {}
         self.right: dict[Question, Value] = {}
         self._unsure: list[Question] = []  # Those with more legal answers than were listed.
         for question in self.order:
@@ -128,6 +141,7 @@ class Marker:
             verdicts[question], position = self._marked(question, texts.get(question, ""), position)
         return verdicts, position
 
+    @_remembered
     def _marked(self, question: Question, text: str, at: Position) -> tuple[Verdict, Position]:
         target = question.target
         if not target.in_run:
@@ -157,9 +171,9 @@ class Marker:
         ]
         found = self._diagnoser.diagnose(typed, spots)
         verdict = replace(verdict, diagnosis=found.code, points=found.points)
-        slips = [replace(state, slipped=True) for state in found.states or (*own, *legal)]
-        if not found.states:
-            slips = [new for s in slips for new in adopted(self.branches, s, target, typed)]
+        slips = [replace(state, slipped=True) for state in found.states]
+        for state in (*own, *legal):
+            slips += adopted(self.branches, replace(state, slipped=True), target, typed)
         kept = () if slips and target.name in POSITIONS else own
         return verdict, at._replace(own=self.branches.merged((*slips, *kept)))
 
@@ -177,7 +191,7 @@ class Marker:
         labels = [] if target.name in POSITIONS else [state.step.labels for state in matched]
         own = [state for state in at.own if state in matched or state.step.labels in labels]
         for state in matched:
-            if judged[state].status != "exact":
+            if judged[state].status != "exact" or (target.name == "centres" and typed.is_chain):
                 base = replace(state, slipped=True) if status == "imprecise" else state
                 own += adopted(self.branches, base, target, typed)
         legal = tuple(state for state in at.legal if state in matched)
@@ -223,12 +237,15 @@ class Marker:
             steps += [state.step, relabelled(updated, None, state.step.labels)] * (not state.groups)
         return [Spot(branches, target, State(s)).values()[0] for s in steps if s.loss == best.loss]
 
+    @_remembered
     def _heads(self, head: Step) -> list[tuple[str, Any]]:
         return follow("problem", self._subject, (head,), self.branches.fixed)
 
+    @_remembered
     def _typed(self, question: Question, text: str) -> Typed:
         return Typed(text, self.right[question], self._roll, question.policy.precision)
 
+    @_remembered
     def _accepted(self, target: Target, state: State) -> list[Value]:
         try:
             return Spot(self.branches, target, state).accepted()

@@ -4,7 +4,7 @@ A misconception is another rule set, run through the same loop: once for the las
 once from the start.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -26,7 +26,7 @@ from exactlloyd.marking.branches import (
     recentred,
     relabelled,
 )
-from exactlloyd.marking.questions import COUNTS, Target
+from exactlloyd.marking.questions import COUNTS, POSITIONS, Target
 from exactlloyd.marking.spots import Spot, Value
 from exactlloyd.study.seeds import next_seed_chances
 
@@ -47,14 +47,16 @@ class Mistake(NamedTuple):
     sentence: tuple[str, str]
 
 
-def mistaken_values(spot: Spot) -> Iterator[tuple[str, Outcome]]:
+def mistaken_values(
+    spot: Spot, codes: Iterable[str] | None = None
+) -> Iterator[tuple[str, Outcome]]:
     """Each mistake's code with each value that it gives here, the likelier mistakes first.
 
     A value may be the right one: that mistake would then go unnoticed.
     """
-    for code, mistake in MISTAKES.items():
+    for code in codes or MISTAKES:
         with suppress(InvalidInput):  # It has no such value, as a start has no J.
-            yield from ((code, outcome) for outcome in mistake.outcomes(spot))
+            yield from ((code, outcome) for outcome in MISTAKES[code].outcomes(spot))
 
 
 def _at(spot: Spot, step: Round) -> Outcome:
@@ -69,12 +71,12 @@ def _renamed(*tables: Mapping[str, str]) -> Callable[[Spot], Iterator[Outcome]]:
     return outcomes
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=4)
 def _untied(branches: Branches) -> Branches:
     return Branches(branches.problem, fixed=False) if branches.fixed else branches
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def _run_under(branches: Branches, changes: tuple[tuple[str, Any], ...]) -> Run:
     problem = branches.problem
     return solve(replace(problem, rules=replace(problem.rules, **dict(changes))), check="sums")
@@ -103,12 +105,15 @@ def _under(spot: Spot, **changes: Any) -> Iterator[Outcome]:
         return
     step, last = replace(state.step, problem=problem), state.last
     if changes.keys() <= {"distance", "loss"} and step.centres:
-        measured = recentred(step, last, step.centres)
-        yield _at(spot, relabelled(measured, last, step.labels))
-        yield _at(spot, measured)
+        if target.name != "centres":  # Measuring again does not move them.
+            measured = recentred(step, last, step.centres)
+            yield _at(spot, relabelled(measured, last, step.labels))
+            yield _at(spot, measured)
     elif last is not None:
         yield _at(spot, next_round(problem, last))
-    if target.round != 0 and changes.keys() != {"loss"}:  # The loss alone steers nothing.
+    # The loss alone steers nothing, and before round 1 neither does the update.
+    unchanged_until = 1 if "update" in changes else 0
+    if changes.keys() != {"loss"} and (target.round is None or target.round > unchanged_until):
         run = _run_under(spot.branches, tuple(changes.items()))
         if run.outcome != "cycle":
             number = run.round_count if target.round is None else min(target.round, run.round_count)
@@ -156,7 +161,8 @@ def _wrong_metric(spot: Spot) -> Iterator[Outcome]:
         is_manhattan = spot.problem.rules.distance == "manhattan"
         for metric in ("sqeuclidean", "euclidean") if is_manhattan else ("manhattan",):
             yield from _under(spot, distance=metric, loss=metric)
-            yield from _under(spot, distance=metric)
+            if spot.target.name not in POSITIONS:  # They do not depend on the loss.
+                yield from _under(spot, distance=metric)
 
 
 def _other_update(spot: Spot, used: str) -> Iterator[Outcome]:

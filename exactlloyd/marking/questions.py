@@ -16,6 +16,8 @@ MAX_VALUES = 1024
 """The most values that the ways to break ties may give one quantity."""
 
 COUNTS = ("round_count", "iterations")
+POSITIONS = ("centres", "labels", "groups")
+"""The names whose answers say where the student stands."""
 
 _BEFORE = {"held_labels": "labels", "held_groups": "groups", "held_clusters": "clusters"}
 _WORKING_ORDER = (

@@ -44,6 +44,10 @@ class Response:
     hold: str | None = None
     """A diagnosis, if the row as a whole needs a person."""
 
+    @property
+    def label(self) -> str:
+        return self.id or f"row {self.row}"
+
 
 def read_responses(
     table: Table, questions: Sequence[Question], id_column: str | None
@@ -51,12 +55,8 @@ def read_responses(
     """The responses in the file's order, and notes for the person who marks."""
     layout = find_layout(table, questions, id_column)
     headings = list(map(plain_heading, layout.header.cells))
-    rows = [
-        row
-        for row in table.rows
-        if row.number > layout.header.number
-        and plain_heading(row.cell(layout.id)) != headings[layout.id]  # Files joined end to end.
-    ]
+    below = (row for row in table.rows if row.number > layout.header.number)
+    rows = [row for row in below if not _repeats_header(row, layout, table.place)]
     width = max(column for column, heading in enumerate(headings, 1) if heading)
     usual = max(len(headings), min((len(row.cells) for row in rows), default=0))
     responses, notes = [], list(layout.notes)
@@ -69,6 +69,11 @@ def read_responses(
             notes.append(f"Row {row.number} has no id and no answer, so it is no student's.")
     if not responses:
         raise InvalidInput(f"{table.place} has a header but no responses; export them again")
+    last = max(layout.answers)
+    if short := [str(row.number) for row in rows if 1 < len(row.cells) <= last and table.separator]:
+        notes.append(f"Rows that end early, so that their last answers are blank: {_some(short)}.")
+    if silent := [r.label for r in responses if not (r.hold or any(c.text for c in r.cells))]:
+        notes.append(f"Responses with no answer at all, which earn 0: {_some(silent)}.")
     if any(cell.numeric for response in responses for cell in response.cells):
         notes.append("Some answers are stored as numbers, which drops zeros: 7.330 reads as 7.33.")
     if any(row.kinds.get(layout.id) for row in rows):
@@ -80,6 +85,25 @@ def read_responses(
         heading = quoted(layout.header.cells[layout.id])
         notes.append(f"The column {heading} identifies nobody; choose another with --id.")
     return responses, notes
+
+
+def _some(items: Sequence[str], most: int = 10) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if items[most:] else "")
+
+
+def _repeats_header(row: Row, layout: Layout, place: str) -> bool:
+    """As in files that were joined end to end."""
+    wanted = {i: plain_heading(layout.header.cell(i)) for i in (layout.id, *layout.answers)}
+    if wanted[layout.id] not in map(plain_heading, row.cells):
+        return False
+    if all(plain_heading(row.cell(i)) == heading for i, heading in wanted.items()):
+        return True
+    if set(wanted.values()) <= set(map(plain_heading, row.cells)):
+        raise InvalidInput(
+            f"{place}, row {row.number} is a second header with its columns in another order; "
+            "mark each part as a file of its own"
+        )
+    return False
 
 
 def _response(

@@ -1,6 +1,7 @@
 """A person's decisions on answers, kept in a file so that they survive a re-run."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,11 +15,13 @@ from exactlloyd.marking.exercises import (
     student_key,
     tables_in,
 )
+from exactlloyd.marking.questions import Question
+from exactlloyd.marking.responses import Response
 
 _KEYS = ("column", "typed", "id", "read_as", "marks", "comment")
 _PREAMBLE = """\
 # Settle each ruling with one more line: marks = 1, or read_as = "22/3" to have that marked.
-# A comment = "..." reaches the student. A ruling with no id covers all who typed the same.
+# A comment = "..." with it reaches the student. With no id, it covers all who typed the same.
 version = 1
 """
 
@@ -61,6 +64,10 @@ class Rulings:
                 return ruling
         return None
 
+    def on_answers(self, response: Response, questions: Sequence[Question]) -> list[Ruling | None]:
+        pairs = zip(questions, response.cells, strict=True)
+        return [self.on(question.name, cell.text, response.label) for question, cell in pairs]
+
     def notes(self) -> list[str]:
         return [
             f"{self.place}: the ruling on {', '.join(map(quoted, filter(None, case)))} is unused."
@@ -79,6 +86,13 @@ class Rulings:
                     for key, value in zip(_KEYS, case, strict=False)
                     if value is not None
                 )
+        try:
+            parse_document(text, self.place)
+        except InvalidInput:
+            raise InvalidInput(
+                f"{self.place}: cases can be added only to TOML with [[ruling]] tables; "
+                "name a file such as rulings.toml"
+            ) from None
         return text
 
 

@@ -84,6 +84,11 @@ class Typed:
             return None
         return tuple(tuple(i for i, z in enumerate(typed) if z == x) for x in sorted(set(typed)))
 
+    @property
+    def is_chain(self) -> bool:
+        """Whether a number is given twice, as in 5/3 ≈ 1.67."""
+        return any(number.restated for number in _numbers(self.reading.typed))
+
     @cached_property
     def value(self) -> Hashable:
         """The same for answers that differ only in spelling, or in an order that is free."""

@@ -245,3 +245,46 @@ def test_the_canvas_file_has_its_columns_and_keeps_text_as_text():
         "'=1+1,55,007,007,,3",
         "B,56,008,008,,",
     ]
+
+
+def test_labels_that_lost_their_zeros_in_a_csv_wait_for_a_person():
+    grades = graded("Email,Q1\ns1,11\ns2,0011\ns3,11122\n", PROBLEM + question("Q1", "labels"))
+    assert book(grades) == {"s1": None, "s2": 0, "s3": 1}
+
+
+def test_a_student_who_types_the_heading_as_their_id_is_kept():
+    assert book(graded(sheet([["Email", "Q1", "Q2"], ["email", *RIGHT]]))) == {"email": 3}
+
+
+def test_a_second_header_in_another_order_is_refused():
+    with pytest.raises(el.InvalidInput, match="row 3 is a second header"):
+        graded("Email,Q1,Q2\ns1,1,2\nQ2,Q1,Email\n2,1,s2\n")
+
+
+def test_short_and_unanswered_rows_are_pointed_out():
+    short, silent = graded('Email,Q1,Q2\ns1,"0, 6",31/6\ns2,"0, 6"\ns3,-,-\n').notes
+    assert short.endswith("blank: 3.")
+    assert silent.endswith("earn 0: s3.")
+
+
+def test_a_line_break_in_an_id_cannot_start_a_formula():
+    grades = graded(sheet([["Email", "Q1", "Q2"], ["a\r=1+1", *RIGHT]]))
+    text = gradebook_text(scores(grades), " =Quiz", grades.exercise.out_of)
+    assert text.splitlines() == ["\ufeffID,'=Quiz", "a =1+1,3"]
+
+
+def test_open_cases_are_not_appended_to_json():
+    rulings = Rulings(parse_exercise(TWO), '{"version": 1}')
+    with pytest.raises(el.InvalidInput, match="only to TOML"):
+        rulings.extended([("Q1", "?", None)])
+
+
+def test_several_processes_give_the_same_verdicts(monkeypatch):
+    monkeypatch.setattr("exactlloyd.marking.verdicts.PROBLEMS_A_PROCESS", 1)
+    tables = "".join(f"[student.s{i}]\npoints = [0, 2, 3, 9, {10 + i}]\n" for i in range(3))
+    exercise = parse_exercise(TWO + question("Q3", "medoid_loss") + tables)
+    rows = [["Email", "Q1", "Q2", "Q3"], *([f"s{i}", *RIGHT, "1 + √2"] for i in range(4))]
+    table = parse_table(sheet(rows).encode(), "file")
+    alone, shared = (grade_table(exercise, table, jobs=jobs) for jobs in (1, 2))
+    assert book(shared) == {"s0": 3, "s1": 0, "s2": 0, "s3": None}
+    assert [s.answers for s in shared.students] == [s.answers for s in alone.students]

@@ -55,6 +55,24 @@ def test_changing_branch_costs_marks_once():
     ]  # fmt: skip
 
 
+def test_a_slip_that_looks_like_another_tie_branch_is_also_followed_as_it_stands():
+    problem = {"points": [4, 8, 9, 6], "centres": [4, 8, 9]}
+    answers = {"rounds[0].labels": "1 2 3 1", "rounds[1].labels": "1 2 3 2", "iterations": "3"}
+    assert statuses(problem, answers) == "exact wrong follow-through"
+
+
+def test_the_decimals_after_an_exact_centre_may_be_worked_with():
+    problem = {"points": [0, 1, 1, 20, 21], "centres": [0, 20]}
+    for centres, status in [("2/3 ≈ 0.67, 20.5", "rounded"), ("2/3, 20.5", "wrong")]:
+        answers = {"rounds[1].centres": centres, "rounds[1].held_loss": "1.1667000"}
+        assert statuses(problem, answers) == f"exact {status}"
+
+
+def test_wrong_centres_that_have_crossed_are_followed_in_the_order_typed():
+    answers = {"rounds[1].centres": "7, 6", "rounds[1].held_loss": "99"}
+    assert statuses(FIVE, answers) == "wrong follow-through"
+
+
 def test_rounded_centres_do_not_reopen_a_tie_that_an_answer_settled():
     problem = {"points": [0, 0, 1, 3, 5, 9], "centres": [0, 4]}  # Then 3 lies between 1/3 and 17/3.
     answers = {"rounds[1].centres": "0.33, 5.67", "rounds[1].W": "58/3"}

@@ -17,7 +17,7 @@ from exactlloyd.core.errors import InvalidInput
 @click.option("--attempt", metavar="[first|last|best]", help="Which of several attempts counts.")
 @click.option("--rulings", metavar="FILE", help="Apply the decisions in this file.")
 @click.option("--add-open", is_flag=True, help="Add the cases that need a ruling to that file.")
-@click.option("--marks", metavar="FILE", help="Write the marks, for a gradebook to import.")
+@click.option("--marks", metavar="FILE", help="Write the marks as CSV, for a gradebook.")
 @click.option("--gradebook", default="moodle", metavar="[moodle|canvas]", help="Their layout.")
 @click.option("--feedback", metavar="FOLDER", help="Write a text file for each student.")
 @click.option("--report", metavar="FILE", help="Write the class report, as HTML.")
@@ -38,7 +38,9 @@ def command(
     language: str,
     output_format: str,
 ) -> None:
-    """Mark a class's answers, from a form's or a quiz's CSV or XLSX export.
+    """Mark a class's typed answers.
+
+    EXERCISE is a problem file with questions. RESPONSES is a form's or a quiz's CSV or XLSX export.
 
     \b
     Example:
@@ -46,7 +48,7 @@ def command(
 
     A student whose work needs a person is listed, and has no grade in the marks file.
     """
-    from exactlloyd.files.writing import write_file
+    from exactlloyd.files.writing import check_outputs, write_file
     from exactlloyd.marking.feedback import feedback as feedback_for
     from exactlloyd.marking.feedback import file_stem
     from exactlloyd.marking.gradebook import gradebook_text
@@ -64,7 +66,7 @@ def command(
     with progress() as show:
         grades = grade(
             exercise, responses, id_column=id_column, attempt=attempt, rulings=existing,
-            sheet=sheet, progress=show,
+            sheet=sheet, progress=show, jobs=os.cpu_count() or 1,
         )  # fmt: skip
 
     files: list[tuple[str, str]] = []
@@ -80,9 +82,12 @@ def command(
         for student in grades.students:
             text = write(feedback_for(student, grades.exercise, say), "text", whole=True)
             files.append((os.path.join(feedback, f"{file_stem(student.id)}.txt"), text))
-    _check_outputs([path for path, _ in files], [exercise, responses], rulings)
+    inputs = [exercise, responses]
     if rulings and add_open:
-        write_file(rulings, grades.rulings.extended(grades.open_cases()), [exercise, responses])
+        files.append((rulings, grades.rulings.extended(grades.open_cases())))
+    elif rulings:
+        inputs.append(rulings)
+    check_outputs([path for path, _ in files], inputs)
     for path, text in files:
         write_file(path, text)
 
@@ -94,15 +99,3 @@ def command(
         print_note(note)
     if waiting := sum(student.pending for student in grades.students):
         print_note(f"Students with no grade until a person rules: {waiting}. See --rulings.")
-
-
-def _check_outputs(paths: list[str], inputs: list[str], rulings: str | None) -> None:
-    """Refuse before anything is written."""
-    from exactlloyd.files.writing import check_output
-
-    taken = {os.path.realpath(rulings)} if rulings else set()
-    for path in paths:
-        check_output(path, [*inputs, *filter(None, [rulings])])
-        if os.path.realpath(path) in taken:
-            raise InvalidInput(f"{path} is named for two files; give each its own name")
-        taken.add(os.path.realpath(path))

@@ -37,7 +37,9 @@ def command(
     output_format: str,
     **settings: Any,
 ) -> None:
-    """Mark a Python function, in one file or in a folder of submissions.
+    """Mark students' Python functions.
+
+    PATH is one .py file, or a folder of submissions.
 
     \b
     Examples:
@@ -45,7 +47,7 @@ def command(
       exactlloyd grade-code class/ --task lloyd --tie lowest --marks marks.csv
       exactlloyd grade-code --task centroid-update --autograder autograder.zip
     """
-    from exactlloyd.files.writing import check_output, write_file
+    from exactlloyd.files.writing import check_outputs, write_file
     from exactlloyd.marking.code import gradescope, grading, reports
     from exactlloyd.marking.code.submissions import find_submissions
     from exactlloyd.marking.code.tasks import Task
@@ -59,10 +61,7 @@ def command(
     if results and len(submissions) > 1:
         raise InvalidInput(f"--results is for one student, not {len(submissions)}; use --marks")
     outputs = [output for output in (marks, results, autograder) if output]
-    if len({Path(output).resolve() for output in outputs}) < len(outputs):
-        raise InvalidInput("two outputs have the same path; give each its own")
-    for output in outputs:
-        check_output(output, [file for submission in submissions for file in submission.files])
+    check_outputs(outputs, [file for submission in submissions for file in submission.files])
 
     if autograder:
         write_file(autograder, gradescope.autograder_zip(task))

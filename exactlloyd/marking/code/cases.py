@@ -58,6 +58,8 @@ def _small(task: Task) -> Iterator[Case]:
     yield _case([(2, 3), (4, 7), (9, 1)], [0, 0, 0], [(1, 1)])
     yield _case([5, 1, 3], [2, 0, 1], [1, 3, 5])
     yield _case([1, 1, 1, 2, 8, 8], [0, 0, 0, 0, 1, 1], [0, 7])
+    # Two points change places, which leaves the clusters' sizes as they were.
+    yield _case([(6, 5), (8, 5), (8, 3), (4, 8), (4, 6)], [1, 0, 1, 0, 1], [(8, 8), (5, 2)])
     yield _case([(0, 0), (0, 0), (-1, 1), (1, -1), (9, 9)], [0, 0, 0, 0, 1], [(1, 1), (9, 8)])
 
 

@@ -8,7 +8,7 @@ from math import floor, isnan, trunc
 from typing import Any
 
 from exactlloyd.marking.code.cases import GENERIC, empties_and_ties
-from exactlloyd.marking.code.keys import Key, Near, fits, keys, mapped
+from exactlloyd.marking.code.keys import Key, Near, example, fits, keys, mapped
 from exactlloyd.marking.code.sandbox import ENDINGS, Reply
 from exactlloyd.marking.code.shrinking import with_clusters, with_dimensions
 from exactlloyd.marking.code.tasks import RULES, Case, Task
@@ -118,6 +118,7 @@ def _models(task: Task) -> Iterator[tuple[str, Model]]:
     if task.name == "loss":
         yield "a mean: the loss is a sum, not divided by n", _scaled_loss(task, len)
         yield "a factor of 1/2: the loss has none", _scaled_loss(task, lambda points: 2)
+        yield "each point's nearest centroid: use the one that it is assigned to", _reassigned(task)
     for places in range(13):
         yield f"rounding to {places} decimals: return values unrounded", leaves(_rounded(places))
 
@@ -133,6 +134,14 @@ def _scaled_loss(task: Task, divisor: Callable[[Sequence[Any]], int]) -> Model:
     def model(case: Case) -> list[Key]:
         by = divisor(case.points)
         return [mapped(k, lambda x: Near(x.value / by, x.error), min) for k in keys(task, case)]
+
+    return model
+
+
+def _reassigned(task: Task) -> Model:
+    def model(case: Case) -> Sequence[Key]:
+        (nearest,) = keys(replace(task, name="assignment"), case)
+        return keys(task, replace(case, labels=tuple(example(nearest))))
 
     return model
 

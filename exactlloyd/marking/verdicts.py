@@ -1,0 +1,73 @@
+"""The verdicts on a class's cells, in several processes if there are many different problems."""
+
+import signal
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from exactlloyd.marking.exercises import Setting
+from exactlloyd.marking.marker import ACCEPTED, Marker, Verdict
+from exactlloyd.marking.questions import Question
+from exactlloyd.marking.responses import Cell
+from exactlloyd.marking.spots import for_people
+
+PROBLEMS_A_PROCESS = 100
+"""Fewer would not repay starting one."""
+
+Cells = Sequence[Cell]
+Verdicts = tuple[list[Verdict], tuple[str, ...]]
+"""A verdict for each question, and the tie rules that fit."""
+
+
+def verdicts_on(marker: Marker, questions: Sequence[Question], cells: Cells) -> Verdicts:
+    """What the marker says, unless a spreadsheet may have changed the cell."""
+    pairs = list(zip(questions, cells, strict=True))
+    texts = {question: cell.text for question, cell in pairs if not cell.damage}
+    marked, tie_rules = marker.mark(texts)
+    verdicts = []
+    for question, cell in pairs:
+        verdict = marked[question]
+        if cell.damage:
+            verdict = Verdict("unreadable", verdict.right, cell.damage)
+        elif verdict.status not in ACCEPTED and _lost_zeros(marker, question, cell, texts):
+            verdict = Verdict("ambiguous", verdict.right, "spreadsheet-number")
+        verdicts.append(verdict)
+    return verdicts, tie_rules
+
+
+def _lost_zeros(marker: Marker, question: Question, cell: Cell, texts: dict[Question, str]) -> bool:
+    """Whether the cell may hold a right answer that a spreadsheet changed, as a number."""
+    right = marker.right[question]
+    if cell.numeric:
+        kind, value = for_people(marker.problem, right)
+        if kind != "number" and (kind not in ("point", "centres") or len(value) > 1):
+            return True  # 00011 became 11, or 0,6 became 0.6.
+        whole, _, decimals = cell.text.partition(".")
+        padded = f"{whole}.{decimals.ljust(question.policy.precision.decimals, '0')}"
+    elif right.kind == "labels" and cell.text.isdecimal() and cell.text[0] != "0":
+        padded = cell.text.zfill(len(right.value))  # A CSV does not say what were numbers.
+    else:
+        return False
+    return marker.mark(texts | {question: padded})[0][question].status in ACCEPTED
+
+
+def separate_verdicts(
+    questions: Sequence[Question], work: Sequence[tuple[Setting | None, Cells]], jobs: int
+) -> Iterator[Verdicts]:
+    """For students who each have a problem of their own, or none."""
+    mark = partial(_alone, questions)
+    if (processes := min(jobs, len(work) // PROBLEMS_A_PROCESS)) < 2:
+        yield from map(mark, work)
+        return
+    from multiprocessing import get_context
+
+    # Ctrl-C is left to this process, which then ends the others.
+    ignored = signal.SIGINT, signal.SIG_IGN
+    with get_context("spawn").Pool(processes, signal.signal, ignored) as pool:
+        yield from pool.imap(mark, work, chunksize=20)
+
+
+def _alone(questions: Sequence[Question], work: tuple[Setting | None, Cells]) -> Verdicts:
+    setting, cells = work
+    if setting is None:
+        return [Verdict("unreadable", diagnosis="no-problem")] * len(cells), ()
+    return verdicts_on(Marker(setting, questions), questions, cells)
