@@ -12,7 +12,7 @@ from statistics import median
 
 from exactlloyd.core.draws import draw_below
 from exactlloyd.core.problem import Problem
-from exactlloyd.core.rules import TIES, Rules, TieRule
+from exactlloyd.core.rules import Rules
 
 Vector = tuple[float, ...]
 Labels = tuple[int, ...]
@@ -20,10 +20,6 @@ Labels = tuple[int, ...]
 
 def _total(terms: Iterable[float]) -> float:
     return reduce(add, terms)  # From Python 3.12, `sum` compensates for rounding.
-
-
-def tie_rule(rules: Rules) -> TieRule:
-    return TIES[rules.tie] if isinstance(rules.tie, str) else rules.tie
 
 
 def gap(x: Vector, c: Vector, distance: str) -> float:
@@ -88,7 +84,7 @@ def total_loss(
 def assigned(
     points: Sequence[Vector], centres: Sequence[Vector], old: Sequence[int | None], rules: Rules
 ) -> Labels:
-    tie = tie_rule(rules)
+    tie = rules.tie_rule
     labels = []
     for x, label in zip(points, old, strict=True):
         line = [gap(x, c, rules.distance) for c in centres]

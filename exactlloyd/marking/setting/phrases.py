@@ -10,6 +10,7 @@ _STATEMENT: Phrases = {
     "start": ("Starting centres: {centres}.", "起始中心：{centres}。"),
     "round.0": ("Round 0 assigns each point to its nearest starting centre, by {distance}. A point's label is the number of its centre.", "第 0 輪按{distance}把各點分配給最近的起始中心；各點的標籤就是其中心的編號。"),
     "round.next": ("Each later round moves every centre to its cluster's {update}, and then reassigns the points. The last round is the first in which no label changes.", "其後每輪先把各中心移到所屬簇的{update}，再重新分配各點。首次沒有標籤改變的那一輪就是最後一輪。"),
+    "median": ("Take the median of each coordinate, and with two middle values take their midpoint.", "中位數按每個座標分別計算；中間有兩個值時，取兩者的中點。"),
     "tie.keep": ("A point with several nearest centres keeps its label if that is one of them, and otherwise takes the lowest.", "某點若有多個最近中心，而原標籤是其中之一，便保留原標籤；否則取最小編號。"),
     "tie.lowest": ("A point with several nearest centres takes the lowest of their numbers.", "某點若有多個最近中心，取其中最小的編號。"),
     "tie.highest": ("A point with several nearest centres takes the highest of their numbers.", "某點若有多個最近中心，取其中最大的編號。"),

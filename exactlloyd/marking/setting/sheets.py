@@ -4,6 +4,7 @@ from functools import cached_property
 
 from exactlloyd.answers.paths import path_text
 from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.rules import Rules
 from exactlloyd.engine.loop import solve
 from exactlloyd.marking.exercises import Exercise, Setting
 from exactlloyd.marking.feedback import value_text
@@ -68,10 +69,17 @@ class Paper:
     def statement(self) -> list[Block]:
         """The problem, and the rules that it needs."""
         say, teller, rules = self.say, self.teller, self.run.rules
+        worded = Rules.of(rules.tie, rules.empty, rules.distance, rules.update)
+        if rules != worded or self.run.problem.start != "centres":
+            raise InvalidInput(
+                f"{self.setting.place}: a sheet states only starting centres and the rules tie, "
+                "empty, update and distance; take out the others"
+            )
         centres = [teller.centre(self.run.rounds[0], j) for j in range(self.run.problem.k)]
         method = [
             say("round.0", distance=teller.say(rules.distance)),
             say("round.next", update=teller.term(rules.update)),
+            say("median") if rules.update == "median" else "",
             say(f"tie.{rules.tie_name}") if self.setting.ties_fixed else "",
             say(f"empty.{rules.empty}") if empty_clusters(self.run) else "",
         ]

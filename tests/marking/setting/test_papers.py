@@ -91,6 +91,13 @@ def test_a_sheet_states_the_rules_that_its_problem_needs():
     assert re.search("the highest of.*goes to the origin", made.sheet("v001"))
 
 
+def test_a_sheet_is_refused_rather_than_leave_out_a_rule_added_by_hand(tmp_path):
+    edited = el.make().toml.replace("\npoints", "\nround_centres = 1\npoints")
+    (path := tmp_path / "quiz.toml").write_text(edited)
+    with pytest.raises(el.InvalidInput, match="a sheet states only"):
+        el.make(earlier=path).sheet("v001")
+
+
 def test_every_worded_quantity_reaches_the_sheet_the_solution_and_moodle():
     made = el.make(asks=WORDED, overlook="all")
     assert made.sheet("v001", "html", "zh-Hant").count("<strong>Q") == len(WORDED)
