@@ -130,7 +130,7 @@ BREAKAGES = {
         clusters.Clusters, "mean", lambda self, j: ((self.sums[j][0] // self.sizes[j],), 1)
     ),
     "a wrong loss": lambda patch: patch.setattr(clusters.Clusters, "unit", _halving_once()),
-    "an early stop": lambda patch: patch.setattr(loop, "_stops", lambda last, step: True),
+    "an early stop": lambda patch: patch.setattr(loop, "stops", lambda last, step: True),
     "a wrong tie": lambda patch: patch.setitem(rules.TIES, "keep", rules.TIES["lowest"]),
 }
 

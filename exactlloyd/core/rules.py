@@ -108,6 +108,10 @@ class Rules:
         )
 
     @property
+    def tie_rule(self) -> TieRule:
+        return TIES[self.tie] if isinstance(self.tie, str) else self.tie
+
+    @property
     def tie_name(self) -> str:
         return self.tie if isinstance(self.tie, str) else "function"
 

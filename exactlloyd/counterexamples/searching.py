@@ -6,7 +6,7 @@ from typing import Any
 
 from exactlloyd.core.budget import Budget, Progress
 from exactlloyd.core.errors import CheckFailed, InvalidInput, one_of, whole_number
-from exactlloyd.core.rules import Rules, TieRule
+from exactlloyd.core.rules import EMPTIES, STOPS, Rules, TieRule
 from exactlloyd.counterexamples.cases import STARTS, Case, Space, grid_step
 from exactlloyd.counterexamples.properties import (
     Breach,
@@ -27,12 +27,13 @@ def search(
     claim: str | Predicate,
     *,
     start: str = "centres",
-    tie: str | TieRule = "keep",
-    empty: str = "keep",
+    preset: str | None = None,
+    tie: str | TieRule | None = None,
+    empty: str | None = None,
     distance: str | None = None,
     update: str = "mean",
     loss: str | None = None,
-    stop: str = "labels",
+    stop: str | None = None,
     max_rounds: int | None = None,
     round_centres: int | None = None,
     distinct_points: bool = False,
@@ -59,7 +60,12 @@ def search(
         round_centres = 2
     if max_rounds is not None:
         whole_number("max_rounds", max_rounds, 1)
-    rules = Rules.of(tie, empty, distance, update, loss, stop, max_rounds, round_centres, seed)
+    rules = Rules.of(
+        tie, empty, distance, update, loss, stop, max_rounds, round_centres, seed, preset
+    )
+    if tested.name == "float64":  # The float loop does not know scikit-learn's rules.
+        one_of("empty", rules.empty, EMPTIES)
+        one_of("stop", rules.stop, STOPS)
     if tested.name == "progress" and rules.tie_name not in DECREASING:
         raise InvalidInput(
             f"progress: the tie rule {rules.tie_name} has no quantity of its own; "

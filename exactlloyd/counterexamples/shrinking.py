@@ -10,7 +10,6 @@ from exactlloyd.core.rules import Rules
 from exactlloyd.counterexamples.backwards import Places, grouped, surroundings
 from exactlloyd.counterexamples.cases import Case
 from exactlloyd.counterexamples.grids import MARGIN
-from exactlloyd.study.float64 import tie_rule
 
 MAX_TRIALS = 20_000
 MAX_PLACES = 200
@@ -64,7 +63,7 @@ def _solved_again(case: Case, rules: Rules) -> Iterator[Case]:
     box = surroundings(case.points, MARGIN)
     if not case.centres or len(case.points) == 1 or prod(map(len, box)) > MAX_PLACES:
         return
-    tie, places = tie_rule(rules), Places(box, rules.distance)
+    tie, places = rules.tie_rule, Places(box, rules.distance)
     nearest = nearest_centres(case.points, [(c, 1) for c in case.centres], rules.distance)
     labels = [tie(tied, None) if len(tied) > 1 else tied[0] for tied in nearest]
     for i in [i for i, z in enumerate(labels) if labels.count(z) == 1]:

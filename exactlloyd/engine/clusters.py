@@ -12,7 +12,6 @@ from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.points import Centre, Row, lowest_terms
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.roots import Exact, exact_sum
-from exactlloyd.core.rules import TIES
 from exactlloyd.engine.medians import median_interval
 from exactlloyd.engine.records import Move, Tie
 
@@ -38,8 +37,7 @@ class Clusters(ABC):
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.points, self.k = problem, problem.points, problem.k
-        self.distance, tie = problem.rules.distance, problem.rules.tie
-        self._tie = TIES[tie] if isinstance(tie, str) else tie
+        self.distance, self._tie = problem.rules.distance, problem.rules.tie_rule
         self.weight_scale = 1 if problem.weights is None else problem.weights.scale
         self.sizes: list[int] = [0] * self.k
         self.sums: list[Row] = [(0,) * self.points.d] * self.k

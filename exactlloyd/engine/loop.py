@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from exactlloyd.core.budget import Progress
 from exactlloyd.core.distances import distance_between
@@ -40,12 +40,11 @@ def solve(
         monitor.watch(step, weighty)
         if progress:
             progress(f"round {step.number}: {len(step.moves):,} moved")
-        if _stops(last, step) or (limit is not None and _shifts_within(limit, last, step)):
-            fixed = not step.moves and not _may_still_jump(clusters)
-            survives = partial(_survives, clusters, best, step)
-            if fixed and rules.empty == RELOCATE and step.empties:  # It reads the old centres too.
-                fixed = survives()
-                survives = partial(bool, fixed)
+        if stops(last, step) or (limit is not None and _shifts_within(limit, last, step)):
+            survives = cache(partial(_survives, clusters, best, step))
+            # These two rules do not place an empty centre by the labels alone.
+            in_doubt = step.empties and rules.empty in ("random", RELOCATE)
+            fixed = not step.moves and (not in_doubt or survives())
             return monitor.close(rounds, "fixed-point" if fixed else "stopped", survives=survives)
         alike = seen.setdefault(step.grid_centres, [])
         for earlier in alike:
@@ -98,7 +97,8 @@ def _shifts_within(limit: Fraction, last: Round, step: Round) -> bool:
     return sum(map(distance_between, last.centres, step.centres), Fraction(0)) <= limit
 
 
-def _stops(last: Round, step: Round) -> bool:
+def stops(last: Round, step: Round) -> bool:
+    """Whether the stop rule ends the run at `step`, leaving aside the tolerance of `shift`."""
     rules = step.problem.rules
     if rules.stop in ("labels", SHIFT):
         return not step.moves
@@ -114,18 +114,12 @@ def _stops(last: Round, step: Round) -> bool:
 
 def _survives(clusters: Clusters, best: list[Centre | None], end: Round) -> bool:
     """Whether one more round, which is not recorded, leaves the labels and centres alone."""
-    if _may_still_jump(clusters):
-        return False
+    drawing = end.problem.rules.empty == "random" and not all(clusters.sizes)
+    if drawing and len(set(clusters.points.rows_at(clusters.counted))) > 1:
+        return False  # Another draw could send the empty centre elsewhere.
     extra, _ = _advance(clusters, best, end)
     if callable(end.problem.rules.tie):  # It may choose anew, so ask only that labels be nearest.
         unmoved = set(extra.moved) <= {tie.point for tie in extra.ties}
     else:
         unmoved = not extra.moves
     return unmoved and extra.grid_centres == end.grid_centres
-
-
-def _may_still_jump(clusters: Clusters) -> bool:
-    """Whether a later draw could send a centre that is still empty somewhere else."""
-    if clusters.problem.rules.empty != "random" or all(clusters.sizes):
-        return False
-    return len(set(clusters.points.rows_at(clusters.counted))) > 1

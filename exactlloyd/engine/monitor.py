@@ -50,7 +50,9 @@ class Monitor:
         ledger, sizes = self.ledger, self.clusters.sizes
         losses = step.held_loss, step.loss, step.W
         if step.number == 0:
-            self.guaranteed = guarantees(self.problem.rules, self._anchored(step))
+            weights = self.problem.weights
+            weightless = weights is not None and weights.extremes()[0] == 0
+            self.guaranteed = guarantees(self.problem.rules, self._anchored(step), weightless)
         known = len(ledger.findings)
         try:
             if isinstance(ledger, checker.FullCheck):

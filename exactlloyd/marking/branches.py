@@ -14,7 +14,7 @@ from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Point
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rules import TIES
-from exactlloyd.engine.loop import _stops, solve
+from exactlloyd.engine.loop import solve, stops
 from exactlloyd.engine.records import Groups, Move, Round
 from exactlloyd.study.centres import best_centres, labelled
 
@@ -200,8 +200,8 @@ class Branches:
         """The state with these labels, and ended if the run stops at them."""
         last = state.last
         step = relabelled(state.step, last, labels)
-        stops = step.number == self.problem.rules.max_rounds or (last and _stops(last, step))
-        return replace(state, step=step, ended=step.number if stops else None)
+        is_last = step.number == self.problem.rules.max_rounds or (last and stops(last, step))
+        return replace(state, step=step, ended=step.number if is_last else None)
 
     def merged(self, states: Iterable[State]) -> States:
         """Without repeats, and without the branches that have come round in a cycle."""

@@ -108,7 +108,8 @@ class Teller:
         for j in step.empties:
             if taken := [move for move in step.relabelled if move.new == j]:
                 points = self.cluster([move.point for move in taken])
-                verdict = say("empty.split", old=taken[0].old + 1, points=points)
+                how = "empty.split" if rules.empty == "split" else "empty.lent"
+                verdict = say(how, old=taken[0].old + 1, points=points)
             else:
                 rule = "unsplit" if rules.empty == "split" else rules.empty
                 verdict = say(f"empty.{rule}", centre=self.centre(step, j), seed=str(rules.seed))
@@ -127,7 +128,8 @@ class Teller:
             for i, (old, new) in enumerate(zip(held, step.labels, strict=True))
             if old != new
         ]
-        undone = [say("undone")] if moves and not step.moves else []
+        how = "undone" if run.rules.empty == "split" else "undone.relocate"
+        undone = [say(how)] if moves and not step.moves else []
         return [*ties, *(moves or [say("still")]), *undone]
 
     def tie(self, tie: Tie, old: int | None, new: int) -> Text:
@@ -151,7 +153,7 @@ class Teller:
             return say.sentences(cycle, repeats)
         if last.number == rules.max_rounds:
             return say("stopped.limit", count=last.number)
-        remark = say("stopped.moving" if len(last.moves) else "stopped.random")
+        remark = say("stopped.moving" if len(last.moves) else f"stopped.{rules.empty}")
         return say.sentences(say(f"stopped.{rules.stop}", number=last.number), remark)
 
     def totals(self, run: Run) -> Text:

@@ -101,6 +101,11 @@ def test_a_centre_that_the_next_draw_can_move_is_not_called_fixed():
     assert {(run.outcome, run.loss) for run in runs} == {("stopped", 2), ("fixed-point", F(1, 2))}
 
 
+def test_random_centres_passing_a_weightless_point_to_and_fro_is_a_finding():
+    run = el.run([0, 10, 1], [1, 50, 0, 10], weights=[1, 1, 0], empty="random", seed=195)
+    assert (run.outcome, run.violations) == ("cycle", ("termination",))
+
+
 def test_a_users_tie_rule_is_followed_but_cannot_be_verified():
     run = el.run([0, 1, 2], centres=[0, 2], tie=lambda nearest, old: nearest[-1])
     assert run.labels == (0, 1, 1)
