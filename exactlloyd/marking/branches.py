@@ -199,7 +199,8 @@ class Branches:
     def labelled(self, state: State, labels: Sequence[int]) -> State:
         """The state with these labels, and ended if the run stops at them."""
         last = state.last
-        step = relabelled(state.step, last, labels)
+        key = state.step, last and tuple(last.labels), tuple(labels)  # Many branches meet here.
+        step = self._steps[key] = self._steps.get(key) or relabelled(state.step, last, labels)
         is_last = step.number == self.problem.rules.max_rounds or (last and stops(last, step))
         return replace(state, step=step, ended=step.number if is_last else None)
 

@@ -320,6 +320,9 @@ MISTAKES = {
     "empty-zeroed": Mistake(_empty_zeroed, (
         "An empty cluster's centre was set to zero, which is not this exercise's rule.",
         "空簇的中心被設為零，這不是本題的規則。")),
+    "median-end": Mistake(_median_end, (
+        "With two middle values, take the midpoint between them and not one of them.",
+        "中間有兩個值時，應取兩者的中點，而不是其中一個。")),
     "median-used": Mistake(partial(_other_update, used="median"), (
         "The median was taken as the centre, which is not what this question uses.",
         "這裡以中位數作中心，但本題用的不是中位數。")),
@@ -329,9 +332,6 @@ MISTAKES = {
     "mean-used": Mistake(partial(_other_update, used="mean"), (
         "The mean was taken as the centre, but this question uses a median or a medoid.",
         "這裡以平均數作中心，但本題要用中位數或中心樣本。")),
-    "median-end": Mistake(_median_end, (
-        "With two middle values, take the midpoint between them and not one of them.",
-        "中間有兩個值時，應取兩者的中點，而不是其中一個。")),
     "wrong-metric": Mistake(_wrong_metric, (
         "Manhattan and Euclidean distance were mixed up.",
         "這裡混淆了曼哈頓距離和歐氏距離。")),

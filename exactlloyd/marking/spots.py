@@ -53,7 +53,9 @@ class Spot:
 
 
 def restated(target: Target, values: list[Value]) -> list[Value]:
-    """With a list about seeds, also the list without the zeros of the seeds themselves."""
+    """Also the first label as 0, and a list about seeds without the seeds' own zeros."""
+    if Value("label", 0) in values:
+        return [*values, Value("count", 0)]
     if target.steps[-1] not in (Name("seed_chances"), Name("seed_distances")):
         return values
     return values + [Value(kind, tuple(filter(None, xs))) for kind, xs in values if any(xs)]

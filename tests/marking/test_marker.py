@@ -314,3 +314,12 @@ def test_answers_to_other_questions_never_break_the_marker(seed):
     for _ in range(4):
         verdicts, _ = marker.mark({question: rng.choice(texts) for question in questions})
         assert all(verdicts[question].status != "blank" for question in questions)
+
+
+def test_a_single_label_of_0_can_only_mean_the_first_cluster():
+    assert statuses(FIVE, {"labels[0]": "0", "labels[4]": "0"}) == "exact wrong"
+
+
+def test_a_middle_value_for_the_median_is_not_called_a_medoid():
+    (verdict,), _ = mark({"points": [1, 2, 9, 10]}, {"median": "2"})
+    assert verdict.diagnosis == "median-end"
