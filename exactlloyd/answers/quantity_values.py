@@ -72,7 +72,7 @@ def whole(argument: Point, least: int = 0, most: int | None = None) -> int:
 
 
 def held_groups(step: Round) -> Groups | None:
-    return step.held_labels and groups_of(step.held_labels, step.problem.k)
+    return groups_of(step.held_labels, step.problem.k) if step.held_labels else None
 
 
 def terms_about(problem: Problem, centre: Centre) -> tuple[Exact, ...]:
@@ -129,7 +129,7 @@ def cluster(problem: Problem, members: Sequence[int]) -> Subject | None:
 
 
 def clusters(step: Round, groups: Groups | None) -> tuple[Subject | None, ...] | None:
-    return groups and tuple(cluster(step.problem, group) for group in groups)
+    return tuple(cluster(step.problem, group) for group in groups) if groups else None
 
 
 def at(subject: Subject, *centres: Point) -> Round:
@@ -191,7 +191,7 @@ def pam_runs(subject: Subject) -> Iterator[PamRun]:
     problem = subject.problem
     keywords = {**data(problem), "distance": medoid_distance(problem)}
     start = pam(**keywords, centres=problem.centres, k=problem.k, max_rounds=0).rounds[0]
-    pending = [(start,)]
+    pending: list[tuple[PamRound, ...]] = [(start,)]
     while pending:
         *earlier, last = pending.pop()
         rounds = (*earlier, last, *pam(**keywords, medoids=last.medoids).rounds[1:])
