@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from exactlloyd.core.distances import gaps, weighted_total
 from exactlloyd.core.errors import InvalidInput, whole_number
@@ -16,12 +16,14 @@ from exactlloyd.core.rules import TIES
 from exactlloyd.engine.loop import solve
 from exactlloyd.engine.online import OnlineRun, online
 from exactlloyd.engine.records import Groups, Round, Run, groups_of
-from exactlloyd.study.chances import LossChances, loss_chances, seed_set_chances
+from exactlloyd.study.chances import LossChances, SeedChances, loss_chances, seed_set_chances
 from exactlloyd.study.medoids import Medoids, medoids
 from exactlloyd.study.objectives import objective
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
 from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
+
+Chances = TypeVar("Chances", LossChances, SeedChances)
 
 OBJECTIVES = {"mean": "k-means", "median": "k-median", "medoid": "k-medoids"}
 
@@ -161,10 +163,10 @@ def at_optimum(subject: Subject, k: Point | None = None) -> Round:
 def seed_set_chance(subject: Subject, *indices: Point) -> Exact:
     problem = subject.problem
     chosen = tuple(sorted(whole(i, 0, problem.points.n - 1) for i in indices))
-    return _complete(seed_set_chances(**data(problem), k=len(chosen))).sets.get(chosen, Fraction(0))  # type: ignore[no-any-return]
+    return _complete(seed_set_chances(**data(problem), k=len(chosen))).sets.get(chosen, Fraction(0))
 
 
-def _complete(chances: Any) -> Any:
+def _complete(chances: Chances) -> Chances:
     if not chances.complete:
         raise InvalidInput("the chances were not all found in time; use fewer points or seeds")
     return chances
