@@ -86,7 +86,11 @@ def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> 
         )
     if "points" not in keywords:
         raise InvalidInput(f"{place} has no points; add a line like points = [0, 2, 3]")
-    return with_named_centres(spelled_out(keywords, place))
+    keywords = spelled_out(keywords, place)
+    try:
+        return with_named_centres(keywords)
+    except InvalidInput as error:
+        raise InvalidInput(f"{place}: {error}") from None
 
 
 def check_key(key: str, known: Collection[str], place: str) -> None:

@@ -149,7 +149,14 @@ def test_the_five_point_command_imports_nothing_heavy():
 
 @pytest.mark.parametrize(
     "line",
-    ['tie = "low"', "centres = [[1, 2]]", "labels = [0]", "weights = [1, -1]", 'names = ["A"]'],
+    [
+        'tie = "low"',
+        "centres = [[1, 2]]",
+        "labels = [0]",
+        "weights = [1, -1]",
+        'names = ["A"]',
+        'names = ["A", "B"]\ncentres = ["Q"]',
+    ],
 )
 def test_a_fault_in_a_problem_file_names_the_file(line):
     Path("p.toml").write_text(f"points = [0, 2]\n{line}")
