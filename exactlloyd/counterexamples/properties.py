@@ -10,9 +10,12 @@ from exactlloyd.core.errors import InvalidInput, one_of, quoted
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text
 from exactlloyd.counterexamples.cases import first_appearance, partitions
-from exactlloyd.counterexamples.float64 import float_run
 from exactlloyd.engine.loop import solve
 from exactlloyd.engine.records import Run
+from exactlloyd.render.account import Teller
+from exactlloyd.render.numbers import Numbers
+from exactlloyd.render.text import plain
+from exactlloyd.study.float64 import float_run
 from exactlloyd.theorems import INVARIANTS
 
 Predicate = Callable[[Run], object]
@@ -43,18 +46,12 @@ def _invariant(name: str, run: Run) -> Breach | None:
     number = next((found.round for found in run.findings if found.invariant == name), None)
     if number is None:
         return None
-    before, step = run.rounds[number - 1], run.rounds[number]
-    if name == "descent":
-        losses = (loss for loss in (before.loss, step.held_loss, step.loss) if loss is not None)
-        old, new = next(map(exact_text, pair) for pair in pairwise(losses) if pair[1] > pair[0])
-        return Breach(f"In round {number}, J rises from {old} to {new}.")
     if name == "termination":
         return Breach(f"Round {number} repeats the state of round {run.cycle_start}.")
     if name == "fixed-point":
         return Breach(f"The run stops after round {number}, but a further round can change it.")
-    old, new = exact_text(before.W), exact_text(step.W)
-    change = f"stays at {old}" if before.W == step.W else f"rises from {old} to {new}"
-    return Breach(f"In round {number}, labels change while W {change}.")
+    teller = Teller.of(run.problem, numbers=Numbers("exact", longest=None))
+    return Breach(f"In round {number}, {plain(teller.breach(run, run.rounds[number], name))}.")
 
 
 def _not_fixed(run: Run) -> Breach | None:
