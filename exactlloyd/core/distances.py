@@ -38,12 +38,36 @@ def gaps(rows: Sequence[Row], place: Row, distance: str, times: int = 1) -> list
 def gap_table(
     rows: Sequence[Row], centres: Sequence[Centre], distance: str
 ) -> Iterable[tuple[int, ...]]:
-    """For each row, integers in the same order as its distances to the centres."""
+    """For each row, its `gaps` to the centres, over their common denominator."""
     common = lcm(*[denominator for _, denominator in centres])
     places = [tuple([v * (common // q) for v in p]) if q != common else p for p, q in centres]
     for start in range(0, len(rows), _BLOCK):
         block = rows[start : start + _BLOCK]
         yield from zip(*[gaps(block, place, distance, common) for place in places], strict=True)
+
+
+def _order_table(
+    rows: Sequence[Row], centres: Sequence[Centre], distance: str
+) -> Iterable[tuple[int, ...]]:
+    """For each row, integers in the same order as its distances to the centres.
+
+    A common denominator can be k times as long as any one. Then floors are quicker: two unequal
+    distances differ by more than 2⁻ᵇⁱᵗˢ, so their floors at that precision differ too.
+    """
+    denominators = [q for _, q in centres]
+    longest = max(denominators).bit_length()
+    if lcm(*denominators).bit_length() <= 4 * longest + 200:
+        yield from gap_table(rows, centres, distance)
+        return
+    power = 1 if distance == "manhattan" else 2
+    bits, units = 2 * power * longest, [q**power for q in denominators]
+    for start in range(0, len(rows), _BLOCK):
+        block = rows[start : start + _BLOCK]
+        columns = (
+            [(gap << bits) // unit for gap in gaps(block, p, distance, q)]
+            for (p, q), unit in zip(centres, units, strict=True)
+        )
+        yield from zip(*columns, strict=True)
 
 
 def nearest_centres(
@@ -54,13 +78,13 @@ def nearest_centres(
         (line.index(least),)
         if line.count(least := min(line)) == 1
         else tuple([j for j, gap in enumerate(line) if gap == least])
-        for line in gap_table(rows, centres, distance)
+        for line in _order_table(rows, centres, distance)
     ]
 
 
 def first_farthest(rows: Sequence[Row], centres: Sequence[Centre], distance: str) -> int:
     """The first row that is farthest from its nearest centre."""
-    nearest = list(map(min, gap_table(rows, centres, distance)))
+    nearest = list(map(min, _order_table(rows, centres, distance)))
     return nearest.index(max(nearest))
 
 
