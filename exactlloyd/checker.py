@@ -407,7 +407,10 @@ def read_grid(table: Any, place: str) -> tuple[list[Row], int]:
         [read_rational(v) for v in typed(row, list, place)] for row in typed(table, list, place)
     ]
     require(rows and rows[0] and len(set(map(len, rows))) == 1, f"{place} is not a table")
-    scale = lcm(*{v.denominator for row in rows for v in row})
+    scale = 1
+    for denominator in {v.denominator for row in rows for v in row}:
+        if (scale := lcm(scale, denominator)).bit_length() * len(rows) * len(rows[0]) > 2**32:
+            raise Unreadable(f"the common denominator of the {place} is too long")
     return [tuple(v.numerator * (scale // v.denominator) for v in row) for row in rows], scale
 
 

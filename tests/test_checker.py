@@ -97,6 +97,13 @@ def test_only_plain_rationals_are_read(number):
         el.verify(certificate)
 
 
+def test_too_many_different_denominators_are_refused():
+    certificate = el.run(**FIVE).certificate()
+    certificate["points"] = [[f"1/{q}"] for q in range(1, 100_000)]
+    with pytest.raises(el.InvalidInput, match="common denominator"):
+        el.verify(certificate)
+
+
 def test_numbers_past_pythons_digit_limit_verify():
     run = el.run([0, 10**3000, 3 * 10**3000], centres=[0, 1])
     assert el.verify(json.dumps(run.certificate()).encode()).status == "holds"

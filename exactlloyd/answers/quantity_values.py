@@ -18,14 +18,12 @@ from exactlloyd.engine.online import OnlineRun, online
 from exactlloyd.engine.records import Groups, Round, Run, groups_of
 from exactlloyd.study.chances import LossChances, SeedChances, loss_chances, seed_set_chances
 from exactlloyd.study.medoids import Medoids, medoids
-from exactlloyd.study.objectives import objective
+from exactlloyd.study.objectives import OBJECTIVES, objective
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
 from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
 
 Chances = TypeVar("Chances", LossChances, SeedChances)
-
-OBJECTIVES = {"mean": "k-means", "median": "k-median", "medoid": "k-medoids"}
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,10 @@ class RootSum:
             bits *= 2
 
     def _compare(self, other: Exact | int) -> int:
+        low, high = self.enclosure(40)
+        below, above = other.enclosure(40) if isinstance(other, RootSum) else (other, other)
+        if low >= above or high <= below:  # This spares merging the terms.
+            return 1 if low >= above else -1
         gap = self - other
         if isinstance(gap, Fraction):
             return (gap > 0) - (gap < 0)
@@ -146,6 +150,8 @@ class RootSum:
     def __mul__(self, other: Exact | int) -> Exact:
         if not _is_exact(other):
             return NotImplemented
+        if not isinstance(other, RootSum) and (factor := rational(other, "factor")):
+            return RootSum(tuple([(a, q * factor) for a, q in self.terms]))
         return root_sum((a * b, p * q) for a, p in self.terms for b, q in terms_of(other))
 
     __rmul__ = __mul__

@@ -92,7 +92,7 @@ class Rules:
         update = one_of("update", update, UPDATES)
         distance = UPDATES[update] if distance is None else one_of("distance", distance, DISTANCES)
         if max_rounds is not None:
-            max_rounds = whole_number("max_rounds", max_rounds)
+            max_rounds = whole_number("max_rounds", max_rounds, most=2**63)
         if round_centres is not None:
             round_centres = whole_number("round_centres", round_centres, most=MAX_DECIMALS)
         return cls(
@@ -101,7 +101,7 @@ class Rules:
             distance,
             update,
             distance if loss is None else one_of("loss", loss, DISTANCES),
-            one_of("stop", "centres" if stop == "centers" else stop, (*STOPS, SHIFT)),
+            one_of("stop", "centres" if str(stop) == "centers" else stop, (*STOPS, SHIFT)),
             max_rounds,
             round_centres,
             0 if seed is None else whole_number("seed", seed, most=2**256),

@@ -80,10 +80,8 @@ def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> 
             raise InvalidInput(f"{place}: the key {key} is given twice; keep one")
         if value is not None:
             keywords[key] = value
-    if "version" not in extra and (version := keywords.pop("version", VERSION)) != VERSION:
-        raise InvalidInput(
-            f"{place}: version {quoted(version)} is unknown; this release reads version {VERSION}"
-        )
+    if "version" not in extra:
+        check_version(keywords.pop("version", VERSION), place)
     if "points" not in keywords:
         raise InvalidInput(f"{place} has no points; add a line like points = [0, 2, 3]")
     keywords = spelled_out(keywords, place)
@@ -91,6 +89,14 @@ def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> 
         return with_named_centres(keywords)
     except InvalidInput as error:
         raise InvalidInput(f"{place}: {error}") from None
+
+
+def check_version(version: object, place: str) -> None:
+    """Refuse a file from a later release."""
+    if version != VERSION:
+        raise InvalidInput(
+            f"{place}: version {quoted(version)} is unknown; this release reads version {VERSION}"
+        )
 
 
 def check_key(key: str, known: Collection[str], place: str) -> None:

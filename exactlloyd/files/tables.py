@@ -18,7 +18,7 @@ SEPARATORS = "\t;,|"
 """In order of preference: commas inside cells are far commoner than tabs or semicolons."""
 
 _TRIAL_ROWS, _TRIAL_LENGTH = 100, 1 << 16
-_FORMULA_STARTS = tuple("=+-@\t\r")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠\t\n\0")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,| ])"?\r?\n')
 
 
@@ -117,4 +117,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = cell.replace("\r\n", "\n").replace("\r", "\n")  # A bare CR would go unquoted.
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

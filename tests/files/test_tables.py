@@ -60,3 +60,4 @@ def test_a_cut_off_workbook_is_refused():
 
 def test_written_text_cannot_become_a_formula():
     assert csv_text([["=1+1", -3, "a,b"]]) == '\'=1+1,-3,"a,b"\n'
+    assert csv_text([["＝1", "a\r=1"]]) == '\'＝1,"a\n=1"\n'
