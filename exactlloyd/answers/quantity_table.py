@@ -138,6 +138,10 @@ PROBLEM = {
     "optimum_chance": Entry("number", attrgetter("loss_chances.optimum_chance"), searches=True),
     "expected_loss": Entry("number", attrgetter("loss_chances.expected_loss"), searches=True),
     "optimum": Entry("round", values.at_optimum, "[3]", searches=True),
+    "fixed_points": Entry("fixed points", attrgetter("fixed_points"), searches=True),
+    "fixed_point_count": Entry("count", lambda s: len(s.fixed_points), searches=True),
+    "branches": Entry("branches", attrgetter("branches"), searches=True),
+    "branch_count": Entry("count", lambda s: len(s.branches), searches=True),
     "farthest_first": Entry("seeds", values.farthest_seeds, "3", tied=True),
     "pam": Entry("pam", values.pam_runs, searches=True, tied=True),
     "online": Entry("online", partial(values.online_runs, as_members=False), "", True, tied=True),
@@ -148,6 +152,8 @@ SCOPES = {
     "problem": PROBLEM,
     "round": ROUND,
     "cluster": CLUSTER,
+    "fixed point": _fields(centres="centres", labels="labels", loss="number"),
+    "branch": _fields(rounds="rounds", round_count="count"),
     "seeds": {
         **_fields(centres="centres"),
         "order": Entry("order", attrgetter("indices")),
@@ -183,6 +189,8 @@ ALIASES = {"j": "held_loss", "f": "loss", "w": "W", "distortion": "loss_per_poin
 ITEMS = {
     "rounds": "round",
     "clusters": "cluster",
+    "fixed points": "fixed point",
+    "branches": "branch",
     "pam rounds": "pam round",
     "steps": "step",
     "centres": "point",

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
+from exactlloyd.core.budget import Budget
 from exactlloyd.core.distances import gaps, weighted_total
 from exactlloyd.core.errors import InvalidInput, whole_number
 from exactlloyd.core.points import Centre, Point, Points
@@ -16,14 +17,16 @@ from exactlloyd.core.rules import TIES
 from exactlloyd.engine.loop import solve
 from exactlloyd.engine.online import OnlineRun, online
 from exactlloyd.engine.records import Groups, Round, Run, groups_of
+from exactlloyd.study.branches import Branches, branches_of
 from exactlloyd.study.chances import LossChances, SeedChances, loss_chances, seed_set_chances
+from exactlloyd.study.fixed_points import FixedPoints, fixed_points
 from exactlloyd.study.medoids import Medoids, medoids
 from exactlloyd.study.objectives import OBJECTIVES, objective
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
 from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
 
-Chances = TypeVar("Chances", LossChances, SeedChances)
+Found = TypeVar("Found", LossChances, SeedChances, Branches, FixedPoints)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,16 @@ class Subject:
     def loss_chances(self) -> LossChances:
         rules = {key: getattr(self.problem.rules, key) for key in _LOOP_RULES}
         return _complete(loss_chances(**data(self.problem), k=self.problem.k, **rules))
+
+    @cached_property
+    def branches(self) -> tuple[Run, ...]:
+        found = _complete(branches_of(self.problem, Budget(60), limit=10_000))
+        return tuple(branch.run for branch in found)
+
+    @cached_property
+    def fixed_points(self) -> FixedPoints:
+        rules = {key: getattr(self.problem.rules, key) for key in ("update", "distance", "loss")}
+        return _complete(fixed_points(**data(self.problem), k=self.problem.k, **rules))
 
 
 _LOOP_RULES = ("tie", "empty", "distance", "update", "loss", "stop", "max_rounds", "round_centres")
@@ -164,10 +177,10 @@ def seed_set_chance(subject: Subject, *indices: Point) -> Exact:
     return _complete(seed_set_chances(**data(problem), k=len(chosen))).sets.get(chosen, Fraction(0))
 
 
-def _complete(chances: Chances) -> Chances:
-    if not chances.complete:
-        raise InvalidInput("the chances were not all found in time; use fewer points or seeds")
-    return chances
+def _complete(found: Found) -> Found:
+    if not found.complete:
+        raise InvalidInput("not all of these were found in time; use fewer points or clusters")
+    return found
 
 
 def farthest_seeds(subject: Subject, k: Point) -> Iterator[Seeds]:
