@@ -149,7 +149,7 @@ class SumsCheck(Ledger):
     def check(
         self, centres: Any, sizes: Sequence[int], sums: Sequence[Row], losses: Any, moved: bool
     ) -> None:
-        """One round in which no empty rule relabelled points; else `centres` is None."""
+        """The next round. `centres` is None at the start, or if an empty rule moved points."""
         old, self.clusters, nearest = self.clusters, [], []
         for j, (m, s) in enumerate(zip(sizes, sums, strict=True)):
             same = bool(old) and old[j][1] is s and old[j][0] == m
@@ -178,7 +178,7 @@ class SumsCheck(Ledger):
 
 
 class FullCheck(Ledger):
-    """Recomputes every centre, label and loss from the points."""
+    """Recomputes every centre, label and loss from the points, one round at a time."""
 
     def __init__(
         self, rows: Sequence[Row], weights: Sequence[int], scales: Row, k: int, rules: Any
@@ -329,22 +329,20 @@ class FullCheck(Ledger):
             names = zip(("J", "F", "W"), (held, loss, W), losses, strict=True)
             raise Violation(next(f"{name} is wrong" for name, a, b in names if a != b))
         moved = bool(old) and not same and any(labels[i] != self.labels[i] for i in self.counted)
-        before = self.last[0]
-        if before is None:
-            before = self.last[1] if metric == self.objective else held
-        stop = self.rules["stop"]
-        stops = old is not None and (
-            same
-            if stop == "labels"
-            else same or (self.centres and self.barely_moved(centres))
-            if stop == "shift"
-            else centres == self.centres
-            if stop == "centres"
-            else loss >= before
-        )
+        stops = old is not None and self.stops(centres, same, held, loss)
         self.record(held, loss, W, [sum([self.weights[i] for i in g]) for g in groups], moved)
         self.labels, self.centres = labels, centres
         self.conclude(stops, same, old)
+
+    def stops(self, centres: Sequence[Centre], same: bool, held: Any, loss: Any) -> bool:
+        rule, (before, W, _) = self.rules["stop"], self.last
+        if rule == "centres":
+            return bool(centres == self.centres)
+        if rule == "loss":
+            if before is None:  # A start from labels has no F to fall from.
+                before = W if self.rules["loss"] == self.objective else held
+            return not loss < before
+        return same or (rule == "shift" and self.centres is not None and self.barely_moved(centres))
 
     def barely_moved(self, centres: Sequence[Centre]) -> bool:
         """Whether the squared shifts add up to at most 10⁻⁴ of the columns' mean variance."""
