@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from heapq import nlargest
-from math import lcm
 
-from exactlloyd.core.distances import gaps
 from exactlloyd.core.draws import draw_below
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Centre, Points, lowest_terms
@@ -15,6 +12,7 @@ from exactlloyd.engine.clusters import Clusters
 from exactlloyd.engine.medoids import medoid_indices
 from exactlloyd.engine.paths import clusters_for
 from exactlloyd.engine.records import Move
+from exactlloyd.engine.stragglers import stragglers
 
 
 def best_centre(clusters: Clusters, j: int) -> Centre | None:
@@ -85,17 +83,9 @@ def _relocate(
 
     A cluster that is empty after that shares the centre of the heaviest.
     """
-    common, ranked = lcm(*[q for _, q in old]), []
     empties = [j for j, size in enumerate(clusters.sizes) if not size]
-    for j, (place, q) in enumerate(old):
-        if members := clusters.members(j):
-            rows, scaled = clusters.points.rows_at(members), tuple(v * common // q for v in place)
-            lengths = gaps(rows, scaled, clusters.distance, common)
-            for at in nlargest(len(empties), range(len(members)), key=lengths.__getitem__):
-                ranked.append((-lengths[at], members[at], j))
-    ranked.sort()
-    takers = empties if ranked[0][0] else []  # If every point lies on its centre, none is moved.
-    moves = sorted(Move(i, j, new) for (_, i, j), new in zip(ranked, takers, strict=False))
+    leaving = stragglers(clusters, old, len(empties))
+    moves = sorted(Move(i, j, new) for (i, j), new in zip(leaving, empties, strict=False))
     if moves:
         clusters.relabel([move.point for move in moves], [move.new for move in moves])
     centres = [_rounded(clusters, best_centre(clusters, j)) for j in range(clusters.k)]
