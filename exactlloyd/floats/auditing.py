@@ -15,7 +15,7 @@ from exactlloyd.core.reading import read_centres, read_labels, read_points
 from exactlloyd.core.rules import Rules
 from exactlloyd.floats.end_state import examine
 from exactlloyd.floats.findings import Audit
-from exactlloyd.floats.formats import PRECISIONS, precision_of
+from exactlloyd.floats.formats import PRECISIONS, precision_of, roundoff
 from exactlloyd.floats.lineage import lineage
 from exactlloyd.floats.misplaced import Misplaced, strict_moves
 from exactlloyd.study.centres import labelled, pose_state
@@ -52,6 +52,7 @@ def audit(
     if floats is None and getattr(points, "dtype", None) == "float16":
         floats = "binary"  # Libraries widen it first, and so never see its decimals.
     rules, loss = Rules.of(preset=preset), None if loss is None else _read_loss(loss)
+    is_guess = precision is None and not hasattr(centres, "dtype")
     precision = one_of("precision", precision or precision_of(points, centres), PRECISIONS)
     problem = pose_state(points, centres, labels, weights=weights, names=names, floats=floats)
     if problem.labels is None:
@@ -70,8 +71,12 @@ def audit(
                 "Storing the decimal data in binary explains the near-ties: for the floats' "
                 "binary values, the labels are an exact fixed point."
             )
+    if is_guess and precision == "float64" and _looks_single(found):
+        remarks.append("If the library worked in float32, give that as the precision.")
+    if not found and (limit := _early_stop(model)):
+        remarks.append(f"The model may have stopped early, on its {limit}.")
     if hasattr(model, "predict"):
-        remarks += _predictions(problem, model.predict(points), found.off_centre.blurs)
+        remarks += _predictions(problem, _predicted(model, points), found.off_centre.blurs)
     traced = lineage(origin, clusters, Budget(budget, progress)) if origin else None
     return replace(found, start=traced, remarks=tuple(remarks))
 
@@ -81,7 +86,7 @@ def _read_model(model: Any) -> tuple[Any, ...]:
     if not (hasattr(model, "labels_") and hasattr(model, "cluster_centers_")):
         raise InvalidInput(
             f"model: {quoted(model)} is not a fitted k-means model; fit it first, "
-            "or give labels= and centres="
+            "take a pipeline's last step, or give labels= and centres="
         )
     preset, init = _ALGORITHMS.get(getattr(model, "algorithm", "")), getattr(model, "init", None)
     start = init if preset and not (isinstance(init, str) or callable(init)) else None
@@ -106,6 +111,30 @@ def _read_loss(loss: Any) -> Fraction:
             f"loss: {quoted(loss)} will not do; give the squared loss as one finite number"
         ) from None
     return reported
+
+
+def _looks_single(found: Audit) -> bool:
+    """Whether centres fail, but by no more than float32's coarser rounding could explain."""
+    ratio = roundoff("float32") / roundoff("float64")
+    errors = (axis for j in found.wrong_centres for axis in found.centres[j])
+    return bool(found.wrong_centres) and all(abs(a.error) <= ratio * a.tolerance for a in errors)
+
+
+def _early_stop(model: Any) -> str | None:
+    most, tol = getattr(model, "max_iter", None), getattr(model, "tol", 0)
+    if most and getattr(model, "n_iter_", None) == most:
+        return f"max_iter={most}; raise that"
+    return f"tol={tol}; fit with tol=0" if tol else None
+
+
+def _predicted(model: Any, points: Any) -> Any:
+    try:
+        return model.predict(points)
+    except ValueError as error:
+        raise InvalidInput(
+            f"model: its predict refuses these points, with {quoted(str(error))}; "
+            "give them in the type, shape and column order that it was fitted on"
+        ) from None
 
 
 def _predictions(problem: Problem, predicted: Any, blurs: Sequence[Point]) -> list[str]:

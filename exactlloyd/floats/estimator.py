@@ -1,6 +1,6 @@
 """A scikit-learn estimator over the exact engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from fractions import Fraction
 from typing import Any, Self
 
@@ -33,7 +33,7 @@ except ImportError as error:
     ) from error
 
 Array = NDArray[Any]
-_KEPT_TYPES = (np.float64, np.float32, np.int64)
+_KEPT_TYPES = (np.float64, np.float32, np.int64, np.uint64)
 _BATCH = 1 << 20  # Distances held at once.
 
 
@@ -68,7 +68,7 @@ class ExactKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         self.floats = floats
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        X = validate_data(self, X, dtype=_KEPT_TYPES)
+        X = self._validated(X, reset=True)
         k = whole_number("n_clusters", self.n_clusters, 1)
         if len(X) < k:
             raise InvalidInput(f"n_samples={len(X)} is below n_clusters={k}; ask for fewer")
@@ -108,8 +108,9 @@ class ExactKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the exact loss about the nearest centres, correctly rounded."""
         X = self._checked(X)
-        points = read_points(X, self.floats_)
-        weights = read_weights(_weights(sample_weight, X), points, self.floats_)
+        reading = "binary" if self.floats_ == "binary" else self.floats
+        points = read_points(X, reading)
+        weights = read_weights(_weights(sample_weight, X), points, reading)
         clusters = self._assigned(points, weights)
         return -nearest_float(clusters.squared_loss(clusters.problem.grid_centres or ()))
 
@@ -124,10 +125,14 @@ class ExactKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         count = usual if self.n_init == "auto" else whole_number("n_init", self.n_init, 1)
         if callable(init):
             yield from (init(X, self.n_clusters, random_state=random) for _ in range(count))
-        elif not isinstance(init, str):
+        elif isinstance(init, Sized) and not isinstance(init, str):
+            if len(init) != self.n_clusters:
+                raise InvalidInput(
+                    f"init has {len(init)} rows, but n_clusters={self.n_clusters}; make them agree"
+                )
             yield init
         else:
-            if one_of("init", init, INITS) == "k-means++":
+            if (name := one_of("init", init, INITS)) == "k-means++":
                 # Among sorted rows, a draw cannot tell a weight of 3 from three copies.
                 row = np.dtype((np.void, X.shape[1] * X.itemsize))
                 order = np.ascontiguousarray(X).view(row).ravel().argsort()
@@ -135,13 +140,17 @@ class ExactKMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
                 weights = None if weights is None else weights[order]
             masses = read_weights(weights, points, self.floats)
             for seed in random.randint(2**31 - 1, size=count).tolist():
-                name = one_of("init", init, INITS)
                 yield [points[i] for i in seed_indices(points, masses, self.n_clusters, name, seed)]
 
     def _checked(self, X: Any) -> Array:
         check_is_fitted(self)
-        checked: Array = validate_data(self, X, dtype=_KEPT_TYPES, reset=False)
-        return checked
+        return self._validated(X, reset=False)
+
+    def _validated(self, X: Any, reset: bool) -> Array:
+        if isinstance(X, list | tuple):  # scikit-learn would round long integers to floats.
+            X = np.asarray(X)
+        validated: Array = validate_data(self, X, dtype=_KEPT_TYPES, reset=reset)
+        return validated
 
     def _assigned(self, points: Points, weights: Points | None = None) -> Clusters:
         centres = self.run_.centres

@@ -166,3 +166,25 @@ def test_copies_of_a_tied_point_may_part_ways():
 def test_bad_input_is_refused(wrong, message):
     with pytest.raises(el.InvalidInput, match=message):
         el.audit([0, 1], **{"labels": [0, 1], "centres": [0, 1]} | wrong)
+
+
+def test_points_of_another_type_than_the_model_saw_are_bad_input():
+    points = np.array([[0.0], [1.0], [5.0]])
+    model = KMeans(2, random_state=0).fit(points.astype(np.float32))
+    with pytest.raises(el.InvalidInput, match="that it was fitted on"):
+        el.audit(points, model)
+
+
+@pytest.mark.parametrize("limit", [{"tol": 100}, {"max_iter": 1}])
+def test_a_failing_model_is_told_which_limit_stopped_it(limit):
+    points = np.array([[0.0], [2.0], [3.0], [4.0], [9.0], [10.0]])
+    found = el.audit(points, KMeans(2, init=points[:2], **limit).fit(points))
+    assert found.status == "fails"
+    assert f"on its {next(iter(limit))}=" in found.remarks[0]
+
+
+@pytest.mark.parametrize(("centre", "hinted"), [("0.33333334", True), ("0.34", False)])
+def test_float32_is_suggested_only_where_it_could_explain_centres_in_text(centre, hinted):
+    found = el.audit([0, 0, 1], centres=[centre])
+    assert (found.status, bool(found.remarks)) == ("fails", hinted)
+    assert bool(el.audit([0, 0, 1], centres=[centre], precision="float32")) == hinted

@@ -95,3 +95,24 @@ def test_without_scikit_learn_only_the_estimator_is_missing():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "holds\n"
     assert "pip install 'exactlloyd[sklearn]'" in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("offset", [2**60, 2**63])
+def test_long_integers_in_a_list_stay_exact(offset):
+    points = [[offset + x] for x in (0, 1, 10, 11)]
+    model = ExactKMeans(2, init=points[::3]).fit(points)
+    assert (model.predict(points).tolist(), model.inertia_) == ([0, 0, 1, 1], 1)
+
+
+@pytest.mark.parametrize(
+    ("floats", "read"), [(None, Fraction), ("decimal", lambda x: Fraction(str(x)))]
+)
+def test_score_reads_long_floats_as_fit_would(floats, read):
+    model, x = ExactKMeans(1, floats=floats).fit([[0.3]]), 0.1 + 0.2
+    assert model.score([[x]]) == -float((read(x) - Fraction(3, 10)) ** 2)
+
+
+@pytest.mark.parametrize(("init", "words"), [([[0]], "n_clusters=2"), (None, "init: ")])
+def test_an_init_that_does_not_fit_is_named(init, words):
+    with pytest.raises(el.InvalidInput, match=words):
+        ExactKMeans(2, init=init).fit(column(0, 1, 5))

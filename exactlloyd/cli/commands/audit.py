@@ -27,7 +27,7 @@ from exactlloyd.files.sources import gather
 )
 @format_option()
 def command(precision: str | None, budget: float, output_format: str, **given: Any) -> None:
-    """Check a floating-point k-means result against exact arithmetic.
+    """Check a floating-point k-means result exactly.
 
     FILE holds the points. An .npz, .json or .toml file may hold the result too.
 

@@ -13,7 +13,9 @@ from exactlloyd.core.errors import InvalidInput
 @data_options
 @format_option()
 def command(output_format: str, **given: Any) -> None:
-    """Show the exact mean beside each way of computing it in floats, with errors in ulps.
+    """Show what each float method makes of a mean.
+
+    Errors are in ulps from the exact mean, in float32 and float64.
 
     \b
     Example:
