@@ -96,6 +96,8 @@ def _values(task: Task) -> Iterator[Case]:
         changes += [lambda x: x * 1e-12, lambda x: x / 3 + 1e5]
     yield from (with_values(_TYPICAL, change) for change in changes)
     yield _case([0, 0.5 - 1e-10, 0.5 + 1e-10, 1], [0, 0, 1, 1], [0, 1])  # Near ties are no ties.
+    if task.name == "lloyd":  # A centre moves by only 0.0008, and that takes a point across.
+        yield _case([0, 9.9998, 30.0002], [0, 1, 1], [-0.0008, 20])
 
 
 def _large(task: Task) -> Iterator[Case]:

@@ -97,6 +97,20 @@ def test_mistakes_are_caught(task, source, rules, words, marked):
     assert diagnosis is None if words is None else words in diagnosis
 
 
+@pytest.mark.parametrize(("tolerance", "passes"), [(1e-2, False), (1e-3, False), (1e-4, True)])
+def test_a_loop_may_stop_only_on_a_small_tolerance(tolerance, passes, marked):
+    source = PLAIN.replace(
+        "        groups =", "        before = centroids\n        groups ="
+    ).replace(
+        "    return centroids, labels",
+        f"        if max(map(math.dist, before, centroids)) < {tolerance}:\n"
+        "            return centroids, k_means_assignment(points, centroids)\n"
+        "    return centroids, labels",
+    )
+    failures = list(filter(None, marked(source, "lloyd").tests.values()))
+    assert [failure.diagnosis for failure in failures] == ([] if passes else [None])
+
+
 def test_the_loops_right_answers_include_the_engines_run_under_each_tie_rule():
     task = Task.of("lloyd")
     cases = [case for test in TESTS.values() for case in test(task) if keys(task, case)]
