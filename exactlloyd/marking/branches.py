@@ -5,11 +5,13 @@ Every step is one round of the engine's loop, taken from a stated position.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any
 
 from exactlloyd.answers.quantity_values import cluster, held_groups
+from exactlloyd.core.budget import Budget
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Point
 from exactlloyd.core.problem import Problem
@@ -21,6 +23,7 @@ from exactlloyd.study.centres import best_centres, labelled
 MAX_BRANCHES = 1024
 """The most states that are followed in one round."""
 NAMED_RULES = frozenset(TIES)
+UNHURRIED = Budget(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,14 +105,23 @@ def centre_of(problem: Problem, members: Sequence[int]) -> Point | None:
 class Branches:
     """One problem's states. Unless its ties are `fixed`, a tie leads to one state a choice."""
 
-    def __init__(self, problem: Problem, fixed: bool) -> None:
-        self.problem, self.fixed = problem, fixed
+    def __init__(self, problem: Problem, fixed: bool, budget: Budget = UNHURRIED) -> None:
+        self.problem, self.fixed, self._budget = problem, fixed, budget
         self.complete = True
-        """False once there were too many choices, and only those of named rules were followed."""
+        """False once choices were too many or time ran out, and only named rules were followed."""
         self._next: dict[States, States] = {}
         self._after: dict[State, States] = {}
         self._steps: dict[object, Round] = {}
         self.start = tuple(self.assigned(State(run_from(problem, 0)[0])))
+
+    @property
+    def untied(self) -> "Branches":
+        """The same problem, with every tie open."""
+        return self._opened if self.fixed else self
+
+    @cached_property
+    def _opened(self) -> "Branches":
+        return Branches(self.problem, False, self._budget)
 
     def at(self, states: States, number: int | None) -> States:
         """These states carried on to a round, or with None to their ends."""
@@ -121,8 +133,20 @@ class Branches:
 
     def _advance(self, states: States) -> States:
         if states not in self._next:
-            self._next[states] = self.merged(new for s in states for new in self.after(s))
+            self._next[states] = self.merged(
+                new for state in self._in_time(states) for new in self.after(state)
+            )
         return self._next[states]
+
+    def _in_time(self, states: Iterable[State]) -> Iterator[State]:
+        """Once the budget is spent, only the first state of each named rule."""
+        served = frozenset[str]()
+        for state in states:
+            if self._budget.spent and state.rules <= served:
+                self.complete = False
+            else:
+                served |= state.rules
+                yield state
 
     def after(self, state: State) -> States:
         """The states one round on; an ended state is its own successor."""
@@ -147,6 +171,9 @@ class Branches:
         if state.groups is None:
             yield from self.assigned(following)
         for centres in self._other_centres(state, step):
+            if self._budget.spent:
+                self.complete = False
+                return
             yield from self.assigned(replace(following, step=self.recentred(following, centres)))
 
     def _other_centres(self, state: State, step: Round) -> Iterator[tuple[Point, ...]]:
@@ -191,6 +218,9 @@ class Branches:
             for choice in product(*(tie.nearest for tie in step.ties)):
                 named.setdefault(choice, set())
         for choice, names in named.items():
+            if not names and self._budget.spent:
+                self.complete = False
+                return
             labels = list(step.labels)
             for tie, label in zip(step.ties, choice, strict=True):
                 labels[tie.point] = label

@@ -48,6 +48,8 @@ class Exercise:
     """None if each student has a problem of their own."""
     own: Mapping[str, Setting]
     """By `student_key`."""
+    students: tuple[str, ...]
+    """The same ids, as the file spells them."""
 
     @property
     def out_of(self) -> Fraction:
@@ -90,7 +92,7 @@ def parse_exercise(text: str, place: str = "the exercise") -> Exercise:
     common = None if own else _setting(shared, place)
     splits = any(s.problem.rules.empty == "split" for s in ([common] if common else own.values()))
     questions = [_question(table, policy, splits, where) for where, table in tables]
-    return Exercise(str(document.get("title", "")), _named(questions), common, own)
+    return Exercise(str(document.get("title", "")), _named(questions), common, own, (*students,))
 
 
 def _setting(table: dict[str, Any], place: str) -> Setting:

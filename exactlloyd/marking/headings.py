@@ -13,8 +13,8 @@ from exactlloyd.marking.questions import Question
 MAX_TITLE_ROWS = 50
 
 _IDS = (
-    "email", "email address", "電子郵件地址", "電子郵件", "username", "sis id", "student id",
-    "student number", "id number", "學號", "id",
+    "email", "email address", "e-mail", "e-mail address", "電子郵件地址", "電子郵件", "username",
+    "sis id", "student id", "student number", "id number", "學號", "id",
 )  # fmt: skip
 _WHEN = (
     "attempt", "timestamp", "時間戳記", "completion time", "完成時間", "submitted", "started on",

@@ -15,9 +15,18 @@ from exactlloyd.answers.paths import Step
 from exactlloyd.answers.precision import STATUSES
 from exactlloyd.answers.quantities import is_scope
 from exactlloyd.answers.quantity_values import Subject
+from exactlloyd.core.budget import Budget
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rules import TIES
-from exactlloyd.marking.branches import NAMED_RULES, Branches, State, States, next_round, relabelled
+from exactlloyd.marking.branches import (
+    NAMED_RULES,
+    UNHURRIED,
+    Branches,
+    State,
+    States,
+    next_round,
+    relabelled,
+)
 from exactlloyd.marking.diagnosis import Diagnoser
 from exactlloyd.marking.exercises import Setting, placed
 from exactlloyd.marking.following import adopted
@@ -73,9 +82,11 @@ def _remembered(method: Method) -> Method:
 class Marker:
     """Marks answers to one problem. Students who typed the same share the work."""
 
-    def __init__(self, setting: Setting, questions: Sequence[Question]) -> None:
+    def __init__(
+        self, setting: Setting, questions: Sequence[Question], budget: Budget = UNHURRIED
+    ) -> None:
         self.problem = setting.problem
-        self.branches = Branches(self.problem, setting.ties_fixed)
+        self.branches = Branches(self.problem, setting.ties_fixed, budget)
         self.order = sorted(questions, key=lambda question: question.target.stage)
         self._roll, self._diagnoser = Roll(self.problem), Diagnoser()
         self._subject = Subject(self.problem)

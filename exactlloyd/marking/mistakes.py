@@ -71,11 +71,6 @@ def _renamed(*tables: Mapping[str, str]) -> Callable[[Spot], Iterator[Outcome]]:
     return outcomes
 
 
-@lru_cache(maxsize=4)
-def _untied(branches: Branches) -> Branches:
-    return Branches(branches.problem, fixed=False) if branches.fixed else branches
-
-
 @lru_cache(maxsize=16)
 def _run_under(branches: Branches, changes: tuple[tuple[str, Any], ...]) -> Run:
     problem = branches.problem
@@ -84,7 +79,7 @@ def _run_under(branches: Branches, changes: tuple[tuple[str, Any], ...]) -> Run:
 
 def _other_branch(spot: Spot, fixed: bool) -> Iterator[Outcome]:
     if spot.state is not None and spot.branches.fixed == fixed:
-        free = _untied(spot.branches)
+        free = spot.branches.untied
         states = free.at(free.start, spot.target.round)
         for state in states if len(states) > 1 else ():
             for value in replace(spot, state=state).accepted():

@@ -119,7 +119,7 @@ def _response(
             parts = max(q.part or 0 for q in questions if q.column == question.column)
             cell = _part(cell.text, question.part, parts)
         cells.append(cell._replace(damage="shifted-row") if shifted else cell)
-    identity = None if _LOST_ID.fullmatch(text(layout.id)) else text(layout.id)
+    identity = id_in(row, layout)
     holds = {
         "missing-id": identity is None,
         "unfinished": text(layout.state).casefold() in _UNFINISHED,
@@ -134,6 +134,12 @@ def _response(
         None if layout.when is None else text(layout.when),
         next((code for code, applies in holds.items() if applies), None),
     )
+
+
+def id_in(row: Row, layout: Layout) -> str | None:
+    """The row's id; None if it is missing, or a spreadsheet has made it a rounded number."""
+    text = _unguarded(row.cell(layout.id))
+    return None if _LOST_ID.fullmatch(text) else text
 
 
 def _unguarded(text: str) -> str:

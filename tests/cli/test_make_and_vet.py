@@ -50,12 +50,18 @@ def test_a_roster_is_read_as_people_save_it(roster):
         ("Matric\n007\n", "name the column with --id"),
         ("Name,ID\nA,007\nB,\n", "row 3 has no usable id"),
         ("ID\n", "no students"),
+        ("s001,A\ns002,B\n", "add a header row"),
     ],
 )
 def test_a_doubtful_roster_is_refused(roster, message):
     Path("class.csv").write_text(roster)
     result = call("make --roster class.csv")
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_title_that_starts_like_the_id_column_is_not_its_heading():
+    Path("class.csv").write_text("Student list\nStudent,Group\ns001,A\ns002,B\n")
+    assert data("make --roster class.csv --id Student")["students"] == ["s001", "s002"]
 
 
 def test_files_go_only_where_asked_and_under_safe_names():

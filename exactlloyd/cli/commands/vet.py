@@ -22,13 +22,16 @@ from exactlloyd.core.errors import InvalidInput
 def command(
     asks: tuple[str, ...], student: str | None, budget: float, output_format: str, **given: Any
 ) -> None:
-    """Report a problem's ties, empty clusters, rounding, optimum and unnoticed mistakes.
+    """Look an exercise over before it is set.
 
-    FILE may be a problem, or an exercise with questions. Exits with 1 if there is a warning.
+    Reports its ties, empty clusters, rounding, optimum and unnoticed mistakes. FILE may be a
+    problem, or an exercise with questions.
 
     \b
     Example:
       exactlloyd vet --points "0,2,3,9,10" --centres "0,3" --ask centres
+
+    Exits with 1 if there is a warning, and else 3 if something was not settled in time.
     """
     from exactlloyd.marking.setting import reports
     from exactlloyd.marking.setting.vetting import is_exercise, vet, vet_exercise

@@ -9,13 +9,14 @@ from math import floor
 from typing import Any, NamedTuple
 
 from exactlloyd.answers.quantity_values import held_groups
+from exactlloyd.core.budget import Budget
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rationals import decimal_text
-from exactlloyd.marking.branches import Branches
+from exactlloyd.marking.branches import UNHURRIED, Branches
 from exactlloyd.marking.exercises import Setting
 from exactlloyd.marking.feedback import value_text
 from exactlloyd.marking.marker import Marker
-from exactlloyd.marking.mistakes import MISTAKES, Outcome
+from exactlloyd.marking.mistakes import MISTAKES, mistaken_values
 from exactlloyd.marking.questions import Question
 from exactlloyd.marking.spots import Spot, Value
 from exactlloyd.marking.typed import Roll, Typed
@@ -65,13 +66,11 @@ class Key:
         typed = (Typed(text, self.right, self._roll, precision) for text in texts)
         return any(answer.judge(right).status in passing for answer in typed for right in near)
 
-    def outcomes(self, code: str) -> Iterator[Outcome]:
-        with suppress(InvalidInput):  # It has no such value, as a start has no J.
-            yield from MISTAKES[code].outcomes(self.spot)
 
-
-def keys_for(setting: Setting, questions: Sequence[Question]) -> list[Key]:
-    marker, roll = Marker(setting, questions), Roll(setting.problem)
+def keys_for(
+    setting: Setting, questions: Sequence[Question], budget: Budget = UNHURRIED
+) -> list[Key]:
+    marker, roll = Marker(setting, questions, budget), Roll(setting.problem)
     return [Key(question, marker.spot(question.target), roll) for question in questions]
 
 
@@ -106,12 +105,20 @@ def shortened(value: Any, places: int) -> list[str]:
     return [decimal_text(value, places), decimal_text(-cut if value < 0 else cut, places)]
 
 
-def unnoticed(keys: Sequence[Key], codes: Iterable[str] = SINGLE_MISTAKES) -> Iterator[Coincidence]:
-    """The mistakes that bear on these questions and change none of their answers."""
+def unnoticed(
+    keys: Sequence[Key], codes: Iterable[str] = SINGLE_MISTAKES, budget: Budget = UNHURRIED
+) -> Iterator[Coincidence]:
+    """The mistakes that bear on these questions and change none of their answers.
+
+    The list ends early if the budget is spent.
+    """
     for code in codes:
         noticed: set[tuple[int, ...]] = set()
         arises: dict[tuple[int, ...], bool] = {}
-        for key, (value, points, _) in ((k, o) for k in keys for o in k.outcomes(code)):
+        outcomes = ((key, found) for key in keys for _, found in mistaken_values(key.spot, [code]))
+        for key, (value, points, _) in outcomes:
+            if budget.spent:
+                return
             if points in noticed:
                 continue
             if key.accepts(value):

@@ -62,8 +62,7 @@ class Made:
         ]
 
     def setting(self, student: str) -> Setting:
-        exercise = self._whole()
-        if found := exercise.common or exercise.own.get(student_key(str(student))):
+        if found := self._whole().setting_for(str(student)):
             return found
         raise InvalidInput(f"there is no problem for {quoted(student)}; give one of the students")
 
@@ -113,12 +112,8 @@ def make(
     is_common = students is None and len(ids) == 1
     stamp = _stamp(order, seed=seed, title=title, common=is_common)
     if earlier is None:
-        text, place, questions, kept = (
-            stamp,
-            "the exercise",
-            questions_about(order.asks, order.rules),
-            {},
-        )
+        text, place, kept = stamp, "the exercise", {}
+        questions = questions_about(order.asks, order.rules)
     else:
         text, place = read_text(earlier).text, place_of(earlier)
         if stamp.strip() not in text.splitlines():

@@ -50,7 +50,7 @@ def class_data(reports: Mapping[str | None, Vetting]) -> dict[str, Any]:
 def class_blocks(reports: Mapping[str | None, Vetting]) -> list[Block]:
     optimal = {True: "yes", False: "no", None: "not settled"}
     rows = [
-        [str(student), str(len(r.ties)), optimal[r.optimal], ", ".join(r.warnings) or "none"]
+        [str(student), str(len(r.ties)), optimal[r.optimal], _warnings(r)]
         for student, r in reports.items()
     ]
     warned = sum(bool(report.warnings) for report in reports.values())
@@ -81,6 +81,7 @@ def vetting_data(report: Vetting) -> dict[str, Any]:
             for asked in report.questions
         ],
         "unnoticed": each(report.unnoticed),
+        "all_mistakes": report.all_mistakes,
     }
 
 
@@ -99,8 +100,13 @@ def vetting_blocks(report: Vetting) -> list[Block]:
         Heading("Mistakes that happen to give the right answer"),
         Table(["Question", "Asks for", "Mistakes"], rows),
         Paragraph(f"Mistakes that can arise, and that no question shows: {_named(real, teller)}."),
-        Paragraph(f"Warnings: {', '.join(report.warnings) or 'none'}."),
+        *([] if report.all_mistakes else [Paragraph("Time ran out, so there may be more.")]),
+        Paragraph(f"Warnings: {_warnings(report)}."),
     ]
+
+
+def _warnings(report: Vetting) -> str:
+    return ", ".join(report.warnings) or ("none" if report.status == "holds" else "none so far")
 
 
 def _first(lines: Sequence[Text]) -> list[Text]:

@@ -14,7 +14,7 @@ from exactlloyd.engine.records import Groups, Run
 from exactlloyd.files.problems import parse_document
 from exactlloyd.files.text import FilePath, read_text
 from exactlloyd.marking.branches import Branches
-from exactlloyd.marking.exercises import Setting, placed, read_exercise, student_key
+from exactlloyd.marking.exercises import Setting, placed, read_exercise
 from exactlloyd.marking.questions import Question
 from exactlloyd.marking.setting import traits
 from exactlloyd.marking.setting.coincidences import (
@@ -47,7 +47,7 @@ class Asked(NamedTuple):
     name: str
     asks: str
     depends_on_ties: bool | None
-    """None if there were too many ways to break them."""
+    """None if not every way to break them was followed."""
     coincidences: tuple[Coincidence, ...]
     """The mistakes that leave this answer right."""
 
@@ -70,6 +70,8 @@ class Vetting:
     questions: Sequence[Asked]
     unnoticed: Sequence[Coincidence]
     """The mistakes that leave every answer right."""
+    all_mistakes: bool
+    """Whether there was time to try every mistake on every question."""
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -86,7 +88,7 @@ class Vetting:
     @property
     def status(self) -> str:
         answers = (self.optimal, *(question.depends_on_ties for question in self.questions))
-        settled = self.all_ends and None not in answers
+        settled = self.all_ends and self.all_mistakes and None not in answers
         return "fails" if self.warnings else "holds" if settled else "undecided"
 
 
@@ -133,10 +135,10 @@ def vet_exercise(
     exercise, reports = read_exercise(path), dict[str | None, Vetting]()
     if exercise.common:
         return {None: _vetted(exercise.common, exercise.questions, Budget(budget))}
-    for key in exercise.own if student is None else [student_key(student)]:
-        if key not in exercise.own:
-            raise InvalidInput(f"{path} has no problem for {quoted(student)}; check the id")
-        reports[key] = _vetted(exercise.own[key], exercise.questions, Budget(budget))
+    for id_ in exercise.students if student is None else [student]:
+        if (setting := exercise.setting_for(id_)) is None:
+            raise InvalidInput(f"{path} has no problem for {quoted(id_)}; check the id")
+        reports[id_] = _vetted(setting, exercise.questions, Budget(budget))
         if progress:
             progress(f"{len(reports):,} problems")
     return reports
@@ -151,17 +153,23 @@ def _vetted(setting: Setting, questions: Sequence[Question], budget: Budget) -> 
                 f"use at most {traits.MAX_POINTS}"
             )
         run = solve(problem)
-    questions, free = questions or _usual_questions(run), Branches(problem, fixed=False)
-    keys, ruled = (keys_for(s, questions) for s in (setting, setting._replace(ties_fixed=True)))
+    # Each search takes a share of the time that is left, so that none can starve the next.
+    questions, share = questions or _usual_questions(run), Budget(budget.remaining / 4)
+    keys = keys_for(setting, questions, share)
+    ruled = keys if setting.ties_fixed else keys_for(setting._replace(ties_fixed=True), questions)
+    depends = [_depends(key, keys[0].spot.branches.untied) for key in ruled]
+    share = Budget(budget.remaining / 2)
+    hidden = [*unnoticed(keys, budget=share)]
     asked = [
-        Asked(question.name, question.asks, _depends(by_rule, free), (*unnoticed([key]),))
-        for question, key, by_rule in zip(questions, keys, ruled, strict=True)
+        Asked(key.question.name, key.question.asks, on_ties, (*unnoticed([key], budget=share),))
+        for key, on_ties in zip(keys, depends, strict=True)
     ]
+    all_mistakes = not share.spent
     optimal, best = _against_optimum(run, Budget(budget.remaining / 2))
     return Vetting(
         run, setting.ties_fixed, traits.tied_points(run), traits.tied_medoids(run),
         *_ends(run, budget), traits.empty_clusters(run), traits.detours(run), optimal, best, asked,
-        [*unnoticed(keys)],
+        hidden, all_mistakes,
     )  # fmt: skip
 
 

@@ -93,3 +93,23 @@ def test_a_cycle_and_a_start_from_labels_can_be_vetted():
 def test_a_problem_too_large_to_work_by_hand_is_refused():
     with pytest.raises(el.InvalidInput, match="at most 200"):
         el.vet(range(201), [0, 1])
+
+
+@pytest.mark.parametrize("update", ["median", "medoid"])
+def test_with_no_time_only_the_named_rules_are_followed(update):
+    points = [(i * i % 3, i % 5) for i in range(60)]
+    report = el.vet(points, points[:6], update=update, budget=0)
+    assert not report.all_mistakes
+    assert report.unnoticed == []
+    assert False not in [question.depends_on_ties for question in report.questions]
+
+
+def test_mistakes_that_were_not_tried_leave_the_verdict_open():
+    report = el.vet([0, 3, 10, 17], [0, 17], asks=["centres", "loss"], budget=0)
+    assert (report.status, report.all_mistakes) == ("undecided", False)
+
+
+def test_students_are_reported_as_the_file_spells_them(tmp_path):
+    path = tmp_path / "quiz.toml"
+    path.write_text(el.make(students=["B1101", "s002"]).toml)
+    assert list(el.vet_exercise(path)) == ["B1101", "s002"]
