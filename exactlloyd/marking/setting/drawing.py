@@ -55,7 +55,7 @@ def find_problem(
     misses = Counter[Shortfall]()
     for run, shortfall in _candidates(order, key, budget):
         if shortfall is None:
-            shortfall = _in_depth(order, questions, run, taken)
+            shortfall = _in_depth(order, questions, run, taken, budget)
         if shortfall is None:
             return run.problem
         misses[shortfall] += 1
@@ -136,7 +136,7 @@ def _at_a_glance(order: Order, run: Run) -> Shortfall | None:
 
 
 def _in_depth(
-    order: Order, questions: Sequence[Question], run: Run, taken: Container[Shape]
+    order: Order, questions: Sequence[Question], run: Run, taken: Container[Shape], budget: Budget
 ) -> Shortfall | None:
     """The conditions that take further runs, the cheaper ones first."""
     if "deciding-tie" in order.features:
@@ -149,7 +149,10 @@ def _in_depth(
         return Shortfall(2, 1, ("rounding",))
     keys = keys_for(Setting(run.problem, order.ties_fixed, "the order"), questions)
     watched = (code for code in SINGLE_MISTAKES if code not in order.overlook)
-    if hidden := dict.fromkeys(found.code for found in unnoticed(keys, watched) if found.arises):
+    hidden = dict.fromkeys(found.code for found in unnoticed(keys, watched, budget) if found.arises)
+    if budget.spent:  # Some mistakes may not have been tried.
+        return Shortfall(1, len(SINGLE_MISTAKES), ("mistakes",))
+    if hidden:
         return Shortfall(1, len(hidden), tuple(hidden))
     return Shortfall(0, 1, ("distinct",)) if shape(run.points) in taken else None
 

@@ -32,6 +32,7 @@ _CONDITIONS = {
     "empty-cluster": "an empty cluster (change k or the rounds)",
     "local-optimum": "an end that is not optimal (raise n or k)",
     "rounding": "a path that rounded centres do not change (widen the range)",
+    "mistakes": "the time to try every mistake (lower n, or overlook all)",
     "distinct": "points unlike those of every other problem (widen the range, or raise n)",
 }
 _UNNOTICED = "an answer that the mistake {code} changes (ask for more, or overlook it)"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exactlloyd.answers.quantity_values import OBJECTIVES, data
+from exactlloyd.answers.quantity_values import data
 from exactlloyd.core.budget import Budget, Progress
 from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.core.roots import Exact
@@ -27,6 +27,7 @@ from exactlloyd.marking.setting.coincidences import (
 from exactlloyd.marking.setting.orders import listed, questions_about, usual_asks
 from exactlloyd.marking.setting.traits import Cluster, Detour, Tied
 from exactlloyd.study.branches import branches_of
+from exactlloyd.study.objectives import OBJECTIVES
 from exactlloyd.study.optima import Optimum, optimum
 
 DEFAULT_BUDGET = 10

@@ -210,3 +210,8 @@ def test_a_class_of_300_is_marked_on_its_own_problems_from_end_to_end(tmp_path):
     ]
     assert slips == [{(7, "held-for-nearest")}, {(7, "divided-by-n")}]
     assert max(copier.total for copier in students[4::5]) <= 4
+
+
+def test_a_problem_whose_mistakes_were_not_all_tried_is_not_given_out():
+    made = el.make(n=3, k=1, rounds=1, budget=0)
+    assert (made.status, made.unmet, made.problems) == ("undecided", ("mistakes",), [])
