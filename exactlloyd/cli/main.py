@@ -4,13 +4,13 @@ import codecs
 import io
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from exactlloyd.cli import commands
 from exactlloyd.cli.output import printable
 from exactlloyd.core.errors import CheckFailed, InvalidInput
 
@@ -18,29 +18,70 @@ BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
 _ASCII = {"≈": "~", "−": "-", "√": "sqrt", "≤": "<=", "≥": ">=", "→": "->", "…": "..."}
 
+JOBS = {
+    "Trace a run": ("run", "explain", "plot", "verify"),
+    "Check lecture notes": ("notes",),
+    "Set and mark exercises": ("vet", "make", "judge", "grade", "grade-code"),
+    "Audit floating point": ("audit", "summation"),
+    "Find losses and centres": ("objective", "centre", "update", "pam", "online"),
+    "Study starts and ties": ("seeds", "chances", "restarts", "branches", "compare"),
+    "Find fixed points and optima": ("fixed-points", "optimum", "elbow"),
+    "Break the proof with other rules": ("search", "table"),
+}
+"""Every subcommand, under its heading in the help."""
+
+
+@contextmanager
+def _ending_at_a_closed_pipe() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # Left to click, this would exit with 1: "a check failed".
+        _leave(CLOSED_PIPE)
+
+
+def _load(name: str) -> click.Command:
+    module = import_module(f"exactlloyd.cli.commands.{name.replace('-', '_')}")
+    command: click.Command = module.command
+    # A command that works on some input shows its help, and its example, when given none.
+    command.no_args_is_help |= any(isinstance(p, click.Argument) for p in command.params)
+    return command
+
 
 class Commands(click.Group):
-    """Each module of `commands` is a subcommand, imported only when it is called."""
+    """Each subcommand is a module of `commands`, imported only when it is called."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        files = map(os.path.splitext, os.listdir(commands.__path__[0]))
-        return sorted(n.replace("_", "-") for n, end in files if end == ".py" and n[0].isalpha())
+        return [name for names in JOBS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        module = import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}")
-        command: click.Command = module.command
-        return command
+        names = self.list_commands(ctx)
+        if cmd_name in names:
+            return _load(cmd_name)
+        from difflib import get_close_matches
+
+        if not ctx.resilient_parsing and (close := get_close_matches(cmd_name, names, n=1)):
+            ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                # The limit is lifted so that a narrow terminal wraps a summary, and cuts none.
+                formatter.write_dl(
+                    [(n.ljust(width), _load(n).get_short_help_str(sys.maxsize)) for n in names]
+                )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _ending_at_a_closed_pipe():
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
-        try:
-            try:
-                super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except BrokenPipeError:  # Left to click, this would exit with 1: "a check failed".
-            _leave(CLOSED_PIPE)
+        with _ending_at_a_closed_pipe():
+            super().invoke(ctx)
 
     def main(self, *args: Any, **settings: Any) -> NoReturn:
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
@@ -58,7 +99,10 @@ class Commands(click.Group):
         except click.ClickException as error:
             context = getattr(error, "ctx", None)
             advice = f" See '{context.command_path} --help'." if context else ""
-            _leave(BAD_INPUT, error.format_message() + advice)
+            message = error.format_message()
+            _leave(
+                BAD_INPUT, message + ("" if message.endswith((".", "?", "?)")) else ".") + advice
+            )
         except InvalidInput as error:
             _leave(BAD_INPUT, str(error))
         except OSError as error:
@@ -100,6 +144,6 @@ def main() -> None:
     Example:
       exactlloyd run --points "0,2,3,9,10" --centres "0,3"
 
-    Every command exits with 0 (holds), 1 (a check failed, or a cycle or counterexample was
-    found), 2 (bad input) or 3 (undecided).
+    Every command has --help, with an example, and --format json. It exits with 0 (holds), 1 (a
+    check failed, or a cycle or counterexample was found), 2 (bad input) or 3 (undecided).
     """

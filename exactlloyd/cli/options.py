@@ -17,7 +17,8 @@ import click
 
 from exactlloyd.cli.output import print_note
 from exactlloyd.core.floats import READINGS
-from exactlloyd.core.rules import DISTANCES, EMPTIES, PRESETS, STOPS, TIES, UPDATES
+from exactlloyd.core.rules import DISTANCES, EMPTIES, PRESETS, RELOCATE, SHIFT, STOPS, TIES, UPDATES
+from exactlloyd.engine.seeding import INITS
 from exactlloyd.files.sources import gather
 from exactlloyd.files.sources import input_paths as input_paths
 
@@ -33,17 +34,22 @@ def _stacked(*decorators: Any) -> Callable[[Command], Command]:
     return decorate
 
 
-def _named(flag: str, choices: Collection[str], purpose: str) -> Any:
+def named_option(flag: str, purpose: str, choices: Collection[str] = DISTANCES) -> Any:
     """The library validates the choice, so that files and options get the same message."""
     return click.option(flag, metavar=f"[{'|'.join(choices)}]", help=purpose)
 
 
 data_options = _stacked(
     click.argument("file", required=False, type=click.Path(allow_dash=True, readable=False)),
-    click.option("--points", metavar="LIST", help='Such as "0,2,3" or "A(1,2), B(3,4)".'),
+    click.option(
+        "--points",
+        metavar="LIST",
+        help='Such as "0,2,3" or "A(1,2), B(3,4)". Or give FILE: a problem (TOML, JSON), a table '
+        "(CSV, TSV, XLSX), a .npy array, or - for standard input.",
+    ),
     click.option("--names", metavar="LIST", help="A name for each point."),
     click.option("--weights", metavar="LIST|FILE", help="A weight for each point."),
-    _named("--floats", READINGS, "How to read an array's floats. Text is read as written."),
+    named_option("--floats", "How to read an array's floats. Text is read as written.", READINGS),
     click.option("--sheet", metavar="NAME", help="The workbook's sheet, by name or number."),
     click.option(
         "--columns", metavar="LIST", help="The coordinates' columns: headings or numbers."
@@ -60,32 +66,51 @@ seed_option = click.option(
     "--seed", type=int, help="The seed of every random choice.  [default: 0]"
 )
 
+init_option = named_option("--init", "How to choose k centres.  [default: k-means++]", INITS)
+language_option = click.option(
+    "--language",
+    "--lang",
+    default="en",
+    metavar="[en|zh-Hant]",
+    help="Of the prose.  [default: en]",
+)
+
 start_options = _stacked(
     click.option(
         "--centres", "--centers", "centres", metavar="LIST|FILE", help="Start from these centres."
     ),
     click.option("--labels", metavar="LIST|FILE", help="Start from these labels, counted from 0."),
     k_option,
-    click.option("--init", metavar="NAME", help="How to choose k centres.  [default: k-means++]"),
+    init_option,
     seed_option,
 )
 
+tie_option = named_option("--tie", "Where a tied point goes.  [default: keep]", TIES)
+empty_option = named_option(
+    "--empty", "Where an empty cluster's centre goes.  [default: keep]", (*EMPTIES, RELOCATE)
+)
+update_option = named_option("--update", "What a cluster's centre is.  [default: mean]", UPDATES)
+measure_options = _stacked(
+    update_option,
+    named_option("--distance", "What nearest means.  [default: the update's own]"),
+    named_option("--loss", "What the loss adds up.  [default: the distance]"),
+)
+round_centres_option = click.option(
+    "--round-centres",
+    "--round-centers",
+    "round_centres",
+    type=int,
+    help="Round each new centre to this many decimals.",
+)
+
 rule_options = _stacked(
-    _named("--preset", PRESETS, "A set of rules, which the options below override."),
-    _named("--tie", TIES, "Where a tied point goes.  [default: keep]"),
-    _named("--empty", EMPTIES, "Where an empty cluster's centre goes.  [default: keep]"),
-    _named("--update", UPDATES, "What a cluster's centre is.  [default: mean]"),
-    _named("--distance", DISTANCES, "What nearest means.  [default: the update's own]"),
-    _named("--loss", DISTANCES, "What the loss adds up.  [default: the distance]"),
-    _named("--stop", STOPS, "Stop when this no longer changes.  [default: labels]"),
+    named_option("--preset", "A set of rules, which the options below override.", PRESETS),
+    tie_option,
+    empty_option,
+    measure_options,
+    named_option("--stop", "Stop when this has settled.  [default: labels]", (*STOPS, SHIFT)),
     click.option("--max-rounds", type=int, help="Stop after this many rounds."),
-    click.option(
-        "--round-centres",
-        "--round-centers",
-        "round_centres",
-        type=int,
-        help="Round each new centre to this many decimals.",
-    ),
+    round_centres_option,
 )
 
 

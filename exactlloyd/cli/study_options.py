@@ -6,9 +6,9 @@ from typing import Any, NoReturn
 import click
 
 from exactlloyd.cli.options import keywords
+from exactlloyd.cli.options import named_option as named_option
 from exactlloyd.cli.output import finish, print_note
 from exactlloyd.core.errors import InvalidInput, one_of
-from exactlloyd.core.rules import DISTANCES
 
 centres_option = click.option(
     "--centres", "--centers", "centres", metavar="LIST|FILE", help="The centres."
@@ -18,7 +18,7 @@ matrix_option = click.option(
     "--matrix", is_flag=True, help="Read the input as a square matrix of distances."
 )
 budget_option = click.option(
-    "--budget", type=float, default=60, show_default=True, help="Give up after this many seconds."
+    "--budget", type=float, metavar="SECONDS", default=60, show_default=True, help="The time limit."
 )
 
 objective_option = click.option(
@@ -26,17 +26,9 @@ objective_option = click.option(
     "--kind",
     "objective",
     metavar="[k-means|k-median|k-medoids|k-center]",
-    help="[default: k-means, or that of a problem file's update]",
+    help="Which loss.  [default: k-means, or that of a problem file's update]",
 )
-distance_option = click.option(
-    "--distance",
-    metavar=f"[{'|'.join(DISTANCES)}]",
-    help="For all but k-means.  [default: euclidean]",
-)
-
-
-def named_option(flag: str, purpose: str, choices: Collection[str] = DISTANCES) -> Any:
-    return click.option(flag, metavar=f"[{'|'.join(choices)}]", help=purpose)
+distance_option = named_option("--distance", "For all but k-means.  [default: euclidean]")
 
 
 def keywords_with_k(given: Mapping[str, Any], only: Collection[str]) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from exactlloyd.cli.main import main
 FIVE = ["run", "--points", "0,2,3,9,10", "--centres", "0,3"]
 
 
-def process(**streams):
-    command = [sys.executable, "-m", "exactlloyd", *FIVE]
+def process(arguments=FIVE, **streams):
+    command = [sys.executable, "-m", "exactlloyd", *arguments]
     return subprocess.run(command, stderr=subprocess.PIPE, text=True, **streams)
 
 
@@ -35,10 +35,11 @@ def test_a_run_that_breaks_off_never_passes_for_a_result(error, status, monkeypa
     assert (result.exit_code, result.stdout) == (status, "")
 
 
-def test_a_closed_pipe_ends_quietly():
+@pytest.mark.parametrize("arguments", [FIVE, ["--help"]])
+def test_a_closed_pipe_ends_quietly(arguments):
     reader, writer = os.pipe()
     os.close(reader)
-    done = process(stdout=writer)
+    done = process(arguments, stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, "")
 

@@ -166,3 +166,13 @@ def test_commands_agree_on_a_problem_files_objective(name, rule, options, aim, t
 
 def test_online_shows_where_a_point_of_weight_0_went():
     assert "x1 → c1" in invoke("online --points 0,4 --centres 1,3 --weights 0,1").stdout
+
+
+def test_compare_takes_the_labels_of_a_saved_result_or_certificate(tmp_path):
+    result, proof, listed = (str(tmp_path / f"{name}.json") for name in ("result", "proof", "list"))
+    five = ["run", "--points", "0,2,3,9,10", "--centres", "0,3", "--format", "json"]
+    saved = CliRunner().invoke(main, [*five, "--certificate", proof])
+    (tmp_path / "result.json").write_text(saved.stdout)
+    (tmp_path / "list.json").write_text("[1, 1, 0, 0, 0]")
+    assert CliRunner().invoke(main, ["compare", result, proof]).exit_code == 0
+    assert CliRunner().invoke(main, ["compare", result, listed]).exit_code == 1

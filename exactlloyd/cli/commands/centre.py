@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from exactlloyd.cli.listings import Roster, places, shown
-from exactlloyd.cli.options import data_options, keywords
+from exactlloyd.cli.options import data_options, keywords, named_option
 from exactlloyd.cli.output import format_option, print_json, print_text
-from exactlloyd.cli.study_options import matrix_option, named_option
+from exactlloyd.cli.study_options import matrix_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rationals import decimal_text
 from exactlloyd.files.problems import DATA_KEYS

@@ -15,8 +15,8 @@ from exactlloyd.cli.output import finish, format_option, print_json, print_text
 def command(first: str, second: str, output_format: str) -> None:
     """Compare two clusterings, whatever their numbering.
 
-    Each is a problem file, which is run, or a list or file of labels. Exits with 1 if the groups
-    differ.
+    Each is a problem file, which is run; a saved result or certificate; or a list or file of
+    labels. Exits with 1 if the groups differ.
 
     \b
     Examples:
@@ -51,10 +51,21 @@ def command(first: str, second: str, output_format: str) -> None:
 def _clustering(text: str) -> Any:
     from exactlloyd.engine.api import run
 
-    if text.lower().endswith((".toml", ".json")):
+    if _is_problem(text):
         return run(**keywords({"file": text}))
     # Read as --labels is read: a typed list or a file. The points play no part.
     return list(map(str, keywords({"points": "0", "labels": text})["labels"]))
+
+
+def _is_problem(text: str) -> bool:
+    """Saved results, certificates and bare lists may be JSON too, and give only their labels."""
+    from exactlloyd.files.problems import parse_document
+    from exactlloyd.files.text import MAX_DATA_BYTES, decode, read_bytes
+
+    if not text.lower().endswith((".toml", ".json")):
+        return False
+    document = parse_document(decode(read_bytes(text, MAX_DATA_BYTES), text).text, text)
+    return isinstance(document, dict) and "outcome" not in document
 
 
 def _shown(label: object) -> str:

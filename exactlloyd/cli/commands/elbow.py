@@ -25,13 +25,13 @@ _LONGEST = 10  # Digits, past which a local loss is given as a decimal.
 
 @click.command()
 @data_options
-@click.option("--max-k", "-k", type=int, help="The last row's k.  [default: 6]")
+@click.option("--max-k", "-k", "--k", type=int, help="The last row's k.  [default: 6]")
 @click.option("--runs", type=int, default=5, show_default=True, help="Local runs for each k.")
 @click.option("--seed", type=int, help="The first local run's seed.  [default: 0]")
 @objective_option
 @distance_option
 @budget_option
-@click.option("--plot", metavar="PATH", help="Also draw the table, as .svg, .png or .pdf.")
+@click.option("--plot", metavar="FILE", help="Also draw the table, as .svg, .png or .pdf.")
 @format_option()
 def command(
     max_k: int | None,
@@ -62,6 +62,10 @@ def command(
     stated.pop("names", None)
     with progress() as report:
         table = elbow(max_k=max_k, runs=runs, **aim(given, stated), budget=budget, progress=report)
+    if plot is not None:
+        from exactlloyd.render.elbow_plot import save_elbow
+
+        save_elbow(table, plot)
     if output_format == "json":
         rows = list(map(_data, table.rows))
         settings = {"objective": table.objective, "distance": table.distance}
@@ -70,10 +74,6 @@ def command(
         print_text(f"{table.objective} with {table.distance} distance")
         header = ("k", "least loss", "status", "local runs, not proofs")
         print_table(header, map(_cells, table.rows), len(table.rows))
-    if plot is not None:
-        from exactlloyd.render.elbow_plot import save_elbow
-
-        save_elbow(table, plot)
     finish_search(table.proved)
 
 

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exactlloyd.cli.options import data_options, input_paths, keywords, rule_options, start_options
+from exactlloyd.cli.options import (
+    data_options,
+    input_paths,
+    keywords,
+    language_option,
+    rule_options,
+    start_options,
+)
 from exactlloyd.cli.output import finish, progress
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.files.problems import DATA_KEYS
@@ -15,11 +22,12 @@ if TYPE_CHECKING:
     from exactlloyd.engine.online import OnlineRun
     from exactlloyd.study.seeds import Seeds
 
-_FORMATS = ("text", "markdown", "latex", "html", "macros", "json")
+_VALUE_FORMATS = ("macros", "json")
+_FORMATS = ("text", "markdown", "latex", "html", *_VALUE_FORMATS)
 _ONLINE_KEYS = (*DATA_KEYS, "centres", "k", "seed", "tie", "distance")
 
 
-@click.command(no_args_is_help=True)
+@click.command()
 @data_options
 @start_options
 @rule_options
@@ -30,8 +38,13 @@ _ONLINE_KEYS = (*DATA_KEYS, "centres", "k", "seed", "tie", "distance")
     help="The solution, or its named values (macros, json).  [default: by --output, else text]",
 )
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write to this file.")
-@click.option("--language", "--lang", default="en", metavar="[en|zh-Hant]", help="[default: en]")
-@click.option("--values", metavar="[both|exact|decimal]", default="both", help="[default: both]")
+@language_option
+@click.option(
+    "--values",
+    metavar="[both|exact|decimal]",
+    default="both",
+    help="How to write numbers.  [default: both]",
+)
 @click.option("--places", type=int, default=4, show_default=True, help="Decimals to round to.")
 @click.option("--fragment", is_flag=True, help="Leave out the title and preamble, for inclusion.")
 @click.option("--name", metavar="NAME", help="Put NAME. before the path of each named value.")
@@ -74,6 +87,10 @@ def command(
     style = {key: given.pop(key) for key in ("language", "values", "places", "fragment")}
     stated = keywords(given)
     if online or rate is not None or batch_size is not None:
+        if form in _VALUE_FORMATS:
+            raise InvalidInput(
+                "online updates have no named values; use `exactlloyd online --format json`"
+            )
         write_file(output, explain(_online(stated, rate, batch_size), form, **style))
         return
 
@@ -81,7 +98,7 @@ def command(
     check_size(problem)
     with progress() as report:
         run = solve(problem, progress=report)
-    if form in ("macros", "json"):
+    if form in _VALUE_FORMATS:
         from exactlloyd.render.named_values import named_values
 
         kind = "json" if form == "json" else "latex"

@@ -4,19 +4,16 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, k_option
+from exactlloyd.cli.options import data_options, k_option, measure_options
 from exactlloyd.cli.output import format_option, print_json, progress
-from exactlloyd.cli.study_options import budget_option, finish_search, keywords_with_k, named_option
-from exactlloyd.core.rules import UPDATES
+from exactlloyd.cli.study_options import budget_option, finish_search, keywords_with_k
 from exactlloyd.files.problems import DATA_KEYS
 
 
 @click.command()
 @data_options
 @k_option
-@named_option("--update", "What a cluster's centre is.  [default: mean]", UPDATES)
-@named_option("--distance", "What nearest means.  [default: the update's own]")
-@named_option("--loss", "What the loss adds up.  [default: the distance]")
+@measure_options
 @budget_option
 @format_option()
 def command(budget: float, output_format: str, **given: Any) -> None:

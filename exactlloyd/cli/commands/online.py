@@ -4,10 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, keywords
+from exactlloyd.cli.options import data_options, keywords, named_option, tie_option
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import centres_option, named_option
-from exactlloyd.core.rules import TIES
+from exactlloyd.cli.study_options import centres_option
 from exactlloyd.files.problems import DATA_KEYS
 
 
@@ -38,7 +37,7 @@ from exactlloyd.files.problems import DATA_KEYS
 @click.option(
     "--seed", type=int, help="Shuffle each pass with this seed.  [default: keep the order]"
 )
-@named_option("--tie", "Where a tied point goes.  [default: keep]", TIES)
+@tie_option
 @named_option("--distance", "What nearest means.  [default: sqeuclidean]")
 @format_option()
 def command(

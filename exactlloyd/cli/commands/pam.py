@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, k_option, keywords
+from exactlloyd.cli.options import data_options, k_option, keywords, named_option
 from exactlloyd.cli.output import format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import centres_option, matrix_option, named_option
+from exactlloyd.cli.study_options import centres_option, matrix_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.files.problems import DATA_KEYS
 

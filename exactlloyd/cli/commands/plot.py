@@ -4,7 +4,14 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, input_paths, keywords, rule_options, start_options
+from exactlloyd.cli.options import (
+    data_options,
+    input_paths,
+    keywords,
+    language_option,
+    rule_options,
+    start_options,
+)
 from exactlloyd.cli.output import (
     finish,
     format_option,
@@ -15,7 +22,7 @@ from exactlloyd.cli.output import (
 )
 
 
-@click.command(no_args_is_help=True)
+@click.command()
 @data_options
 @start_options
 @rule_options
@@ -26,7 +33,7 @@ from exactlloyd.cli.output import (
     help="The rounds, or the J and F staircase.  [default: rounds, in 1 or 2 dimensions]",
 )
 @click.option("--round", "rounds", type=int, multiple=True, help="Draw this round. Repeatable.")
-@click.option("--language", "--lang", default="en", metavar="[en|zh-Hant]", help="[default: en]")
+@language_option
 @format_option()
 def command(
     output: str,

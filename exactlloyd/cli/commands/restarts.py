@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, k_option, keywords, rule_options
+from exactlloyd.cli.options import data_options, init_option, k_option, keywords, rule_options
 from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
 from exactlloyd.cli.study_options import finish_search, keywords_with_k
 from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
@@ -14,7 +14,7 @@ from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
 @data_options
 @k_option
 @click.option("--count", type=int, default=10, show_default=True, help="How many seeds to try.")
-@click.option("--init", metavar="NAME", help="How to choose k centres.  [default: k-means++]")
+@init_option
 @click.option("--seed", type=int, help="The first seed.  [default: 0]")
 @click.option(
     "--start",
@@ -24,15 +24,18 @@ from exactlloyd.files.problems import DATA_KEYS, RULE_KEYS
     help="Run from these centres instead. Repeatable.",
 )
 @rule_options
-@click.option("--budget", type=float, help="Begin no run after this many seconds.")
+@click.option("--budget", type=float, metavar="SECONDS", help="Begin no run after this time.")
 @format_option()
 def command(
     count: int, starts: tuple[str, ...], budget: float | None, output_format: str, **given: Any
 ) -> None:
     """Run from several starts, and keep the best loss.
 
+    Exits with 1 if a run cycles, and 3 if the budget leaves a start untried.
+
     \b
-    Example:
+    Examples:
+      exactlloyd restarts --points "0,1,8,9,20,21" -k 3 --count 5
       exactlloyd restarts --points "0,1,8,9,20,21" --start "0,1,29/2" --start "0,9,20"
     """
     from exactlloyd.cli.listings import Roster, places, print_table, shown

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from exactlloyd.engine.records import Run
 
 
-@click.command(no_args_is_help=True)
+@click.command()
 @data_options
 @start_options
 @rule_options
@@ -40,8 +40,8 @@ def command(
 ) -> None:
     """Run Lloyd's algorithm exactly, checking every round.
 
-    FILE is a problem (TOML or JSON), a table (CSV, TSV or XLSX), a .npy array, or - for standard
-    input. Options override the file. Exits with 1 on a cycle or a failed invariant.
+    Give the points in FILE or after --points, and a start: --centres, --labels or -k. Options
+    override the file. Exits with 1 on a cycle or a failed invariant.
 
     \b
     Examples:

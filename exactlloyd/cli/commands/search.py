@@ -1,4 +1,4 @@
-"""exactlloyd search"""
+"""`exactlloyd search`."""
 
 from typing import Any
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, k_option, seed_option
+from exactlloyd.cli.options import data_options, k_option, named_option, seed_option
 from exactlloyd.cli.output import format_option, print_json, print_text
-from exactlloyd.cli.study_options import keywords_with_k, named_option
+from exactlloyd.cli.study_options import keywords_with_k
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.files.problems import DATA_KEYS
 

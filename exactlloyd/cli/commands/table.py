@@ -1,15 +1,17 @@
-"""exactlloyd table"""
+"""`exactlloyd table`."""
 
 from typing import Any
 
 import click
 
+from exactlloyd.cli.options import named_option
 from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
+from exactlloyd.core.rules import EMPTIES, TIES
 
 
 @click.command()
-@click.option("--tie", metavar="RULE", help="Only the rows of this tie rule.")
-@click.option("--empty", metavar="RULE", help="Only the rows of this empty rule.")
+@named_option("--tie", "Only the rows of this tie rule.", TIES)
+@named_option("--empty", "Only the rows of this empty rule.", EMPTIES)
 @click.option("--start", metavar="[centres|labels]", help="Only the rows of this start.")
 @click.option("--budget", type=float, metavar="SECONDS", help="The time limit.  [default: 300]")
 @format_option()

@@ -4,10 +4,18 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, k_option, keywords, seed_option
+from exactlloyd.cli.options import (
+    data_options,
+    empty_option,
+    k_option,
+    keywords,
+    named_option,
+    round_centres_option,
+    seed_option,
+    update_option,
+)
 from exactlloyd.cli.output import format_option, print_json, print_text
-from exactlloyd.cli.study_options import labels_option, named_option
-from exactlloyd.core.rules import EMPTIES, UPDATES
+from exactlloyd.cli.study_options import labels_option
 from exactlloyd.files.problems import DATA_KEYS
 
 
@@ -22,16 +30,10 @@ from exactlloyd.files.problems import DATA_KEYS
     metavar="LIST|FILE",
     help="The old centres, for an empty cluster to keep.",
 )
-@named_option("--empty", "Where an empty cluster's centre goes.  [default: keep]", EMPTIES)
-@named_option("--update", "What a cluster's centre is.  [default: mean]", UPDATES)
+@empty_option
+@update_option
 @named_option("--distance", "For medoids and the farthest point.  [default: the update's own]")
-@click.option(
-    "--round-centres",
-    "--round-centers",
-    "round_centres",
-    type=int,
-    help="Round to this many decimals.",
-)
+@round_centres_option
 @seed_option
 @format_option()
 def command(output_format: str, **given: Any) -> None:

@@ -6,7 +6,7 @@ from exactlloyd.cli.output import finish, format_option, print_json, print_text
 from exactlloyd.core.errors import InvalidInput
 
 
-@click.command(no_args_is_help=True)
+@click.command()
 @click.argument("file")
 @format_option()
 def command(file: str, output_format: str) -> None:
