@@ -52,12 +52,15 @@ def _is_numeric_header(rows: list[Row], place: str) -> bool:
     first, *others = (cell.strip().lower() for cell in rows[0].cells)
     if first in ("name", "id") or (not first and 0 in _filled(rows[-1]) and counts(others)):
         return True
-    decimals = all("." in cell for row in rows[1:] for cell in row.cells)
-    numbered = counts([first, *others]) and others and decimals and len(rows) > TELLING_ROWS
+    below = [cell.strip() for row in rows[1:] for cell in row.cells]
+    # A few typed rows may start with the point (0, 1). Floats that a program wrote hardly do.
+    telling = len(rows) > TELLING_ROWS or any(re.search(r"\.(0|\d{6,})$", c) for c in below)
+    numbered = counts([first, *others]) and others and telling and all("." in c for c in below)
     dated = not is_number(first) and _has_years(rows[0]) and not any(map(_has_years, rows[1:]))
     if numbered or (dated and len(rows) > 1):
         raise InvalidInput(
-            f"{place}, row {rows[0].number} may be a header or a point; add --header or --no-header"
+            f"{place}, row {rows[0].number} may be a header or a point; "
+            "add --header or --no-header, or head the columns with words"
         )
     return False
 

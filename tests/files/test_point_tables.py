@@ -131,3 +131,8 @@ def test_a_broken_or_ambiguous_table_is_refused_with_the_place(text, message):
 def test_a_column_that_is_absent_or_chosen_twice_is_refused(choices):
     with pytest.raises(InvalidInput, match=r"column '[xz]'"):
         read("x,y\n1,2", **choices)
+
+
+def test_a_data_frames_numbered_header_over_a_few_rows_is_not_taken_for_a_point():
+    with pytest.raises(InvalidInput, match="may be a header or a point"):
+        text_source("0,1\n1.6666666666666667,2.5\n9.5,3.25\n", "centres.csv", Selection(), ())
