@@ -5,8 +5,7 @@ from typing import Any, NoReturn
 
 import click
 
-from exactlloyd.cli.options import keywords
-from exactlloyd.cli.options import named_option as named_option
+from exactlloyd.cli.options import keywords, named_option
 from exactlloyd.cli.output import finish, print_note
 from exactlloyd.core.errors import InvalidInput, one_of
 

@@ -14,7 +14,7 @@ from exactlloyd.files.cells import is_number
 from exactlloyd.files.columns import Selection
 from exactlloyd.files.inline import parse_points
 from exactlloyd.files.point_tables import Source, table_source, text_source
-from exactlloyd.files.problems import RULE_KEYS, parse_document, problem_keywords
+from exactlloyd.files.problems import EXERCISE_KEYS, RULE_KEYS, parse_document, problem_keywords
 from exactlloyd.files.tables import is_workbook, parse_table
 from exactlloyd.files.text import MAX_DATA_BYTES, decode, place_of, read_bytes
 
@@ -68,7 +68,12 @@ def _is_typed(text: str, suffix: str) -> bool:
 
 def _document(document: Any, place: str, key: str) -> dict[str, Any]:
     if key == "points" or not isinstance(document, dict):
-        keywords = problem_keywords(document, place)
+        if isinstance(document, dict) and "student" in document:
+            raise InvalidInput(
+                f"{place} has a problem for each student; copy one into a file of its own"
+            )
+        stated = problem_keywords(document, place, EXERCISE_KEYS)
+        keywords = {key: value for key, value in stated.items() if key not in EXERCISE_KEYS}
         try:
             return _checked(keywords, key[:-1])
         except InvalidInput as error:

@@ -24,6 +24,7 @@ DATA_KEYS = ("points", "names", "weights", "floats")
 START_KEYS = ("centres", "labels", "k", "init")
 _RULE_FIELDS = tuple(field.name for field in fields(Rules))
 RULE_KEYS = ("preset", *_RULE_FIELDS)
+EXERCISE_KEYS = ("title", "question", "marking", "student")
 KEYS = (*DATA_KEYS, *START_KEYS, *RULE_KEYS)
 
 _JSON_START = re.compile(r'\s*(\{|\[\s*[-\d\["])')

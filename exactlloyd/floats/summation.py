@@ -100,9 +100,9 @@ def _means(values: Values, large: bool) -> dict[str, Any]:
 
 @cache
 def _compiled(method: Callable[[Values, Values], Any]) -> Any:
-    from numba import njit
+    from exactlloyd.fast.compiling import compiled
 
-    return njit(cache=True)(method)
+    return compiled(method)
 
 
 def _pairwise_sum(values: Values) -> Any:

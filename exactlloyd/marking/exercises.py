@@ -14,6 +14,7 @@ from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text, rational
 from exactlloyd.core.rules import MAX_DECIMALS, STOPS
 from exactlloyd.files.problems import (
+    EXERCISE_KEYS,
     START_KEYS,
     check_key,
     parse_document,
@@ -26,7 +27,6 @@ from exactlloyd.marking.questions import Policy, Question, Target
 MAX_MARKS = 1_000_000
 
 _EMPTIES = ("keep", "zero", "farthest", "split")  # The rules that can be followed on paper.
-_OWN_KEYS = ("title", "question", "marking", "student")
 _POLICY_KEYS = ("decimals", "exact", "credit")
 _QUESTION_KEYS = ("column", "asks", "marks", "occurrence", "part", *_POLICY_KEYS)
 
@@ -71,7 +71,7 @@ def read_exercise(path: FilePath) -> Exercise:
 def parse_exercise(text: str, place: str = "the exercise") -> Exercise:
     """An exercise from TOML or JSON. docs/marking.md describes the keys."""
     document = checked_table(parse_document(text, place), None, place)
-    shared = {key: value for key, value in document.items() if key not in _OWN_KEYS}
+    shared = {key: value for key, value in document.items() if key not in EXERCISE_KEYS}
     where = f"{place}, marking"
     policy = _policy(checked_table(document.get("marking", {}), _POLICY_KEYS, where), where)
     tables = list(tables_in(document, "question", _QUESTION_KEYS, place))
@@ -96,8 +96,8 @@ def parse_exercise(text: str, place: str = "the exercise") -> Exercise:
 
 
 def _setting(table: dict[str, Any], place: str) -> Setting:
-    keywords = problem_keywords(table, place, _OWN_KEYS)
-    if stray := keywords.keys() & _OWN_KEYS:
+    keywords = problem_keywords(table, place, EXERCISE_KEYS)
+    if stray := keywords.keys() & EXERCISE_KEYS:
         raise InvalidInput(f"{place}: {min(stray)} is the same for all; move it to the top")
     with placed(place):
         problem = pose_loosely(**keywords)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactlloyd.core.errors import InvalidInput, quoted
-from exactlloyd.files.problems import VERSION, parse_document
+from exactlloyd.files.problems import VERSION, check_version, parse_document
 from exactlloyd.marking.exercises import (
     Exercise,
     checked_table,
@@ -48,8 +48,7 @@ class Rulings:
         self.cases: dict[Case, Ruling] = {}
         self._used: set[Case] = set()
         document = checked_table(parse_document(text, place), ("version", "ruling"), place)
-        if document.get("version", VERSION) != VERSION:
-            raise InvalidInput(f"{place} is of an unknown version; this reads version {VERSION}")
+        check_version(document.get("version", VERSION), place)
         for where, table in tables_in(document, "ruling", _KEYS, place):
             case, ruling = _ruling(table, exercise, where)
             if self.cases.setdefault(case, ruling) != ruling:

@@ -190,3 +190,11 @@ def test_labels_and_weights_are_matched_to_the_points_by_name():
     Path("sorted.csv").write_text("name,label,weight\nC,1,1\nA,0,3\nB,0,0.5")
     found = data("--points", "A=0,B=7,C=20", "--labels", "sorted.csv", "--weights", "sorted.csv")
     assert (found["rounds"][0]["labels"], found["centres"]) == ([0, 0, 1], [["1"], ["20"]])
+
+
+def test_an_exercise_file_runs_as_its_problem_unless_each_student_has_their_own():
+    exercise = 'title = "Quiz"\npoints = [0, 2]\nk = 1\n[[question]]\nasks = "loss"\n'
+    Path("quiz.toml").write_text(exercise)
+    assert data("quiz.toml")["loss"] == "2"
+    Path("quiz.toml").write_text(exercise + "[student.s001]\npoints = [0, 4]\n")
+    assert "a problem for each student" in run("quiz.toml").stderr

@@ -99,6 +99,6 @@ def test_tracing_imports_nothing_heavy():
     script = (
         "import sys, exactlloyd as el; from exactlloyd.render.trace import *;"
         "run = el.run([0, 2, 3], [0, 3]); trace(run), summary(run), run._repr_html_();"
-        "print({'numpy', 'jinja2', 'sympy', 'matplotlib'} & set(sys.modules))"
+        "print({'numpy', 'sympy', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from exactlloyd.cli.options import data_options, keywords
+from exactlloyd.cli.options import data_options, keywords, named_option
 from exactlloyd.cli.output import finish, format_option, print_json, print_text, progress
-from exactlloyd.cli.study_options import labels_option, named_option
+from exactlloyd.cli.study_options import labels_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rules import PRESETS
 from exactlloyd.files.sources import gather

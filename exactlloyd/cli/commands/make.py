@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from exactlloyd.cli.options import named_option
 from exactlloyd.cli.output import (
     finish,
     format_option,
@@ -13,7 +14,6 @@ from exactlloyd.cli.output import (
     print_text,
     progress,
 )
-from exactlloyd.cli.study_options import named_option
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.rules import TIES, UPDATES
 
