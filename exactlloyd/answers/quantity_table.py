@@ -73,6 +73,11 @@ def _at_start(entry: Entry) -> Entry:
     return Entry(entry.kind, get)
 
 
+def _of_lone_point(kind: str, get: Callable[..., Any]) -> Entry:
+    """For a step that reads just one point."""
+    return Entry(kind, lambda step: get(step)[0] if step.number and len(step.batch) == 1 else None)
+
+
 ROUND = {
     **_fields(centres="centres"),
     "labels": Entry("labels", lambda step: tuple(step.labels)),
@@ -146,6 +151,9 @@ PROBLEM = {
     "pam": Entry("pam", values.pam_runs, searches=True, tied=True),
     "online": Entry("online", partial(values.online_runs, as_members=False), "", True, tied=True),
     "macqueen": Entry("online", partial(values.online_runs, as_members=True), "", True, tied=True),
+    "mini_batch": Entry("online", values.mini_batch_runs, "2, 1, 1/2", True, tied=True),
+    "batches": Entry("online", values.given_batch_runs, "(0, 3), (1, 2)", True, tied=True),
+    "restarts": Entry("restarts", values.restarted, "10", searches=True),
 }
 
 SCOPES = {
@@ -169,17 +177,25 @@ SCOPES = {
         "swap_costs": Entry("numbers", lambda step: tuple(step.swap_costs().values())),
         "swap": Entry("pam round", values.swapped, "0, 4"),
     },
-    "online": _fields(steps="steps", labels="labels"),
+    "restarts": _fields(attempts="attempts", best="branch"),
+    "attempt": _fields(start="centres", loss="number", best_loss="number", round_count="count"),
+    "online": {
+        **_fields(steps="steps"),
+        "labels": Entry("labels", lambda run: None if None in run.labels else run.labels),
+        **_fields(held_loss="number"),
+    },
     "step": {
         **_fields(centres="centres", loss="number", counts="numbers"),
-        "label": Entry("label", lambda step: step.assigned[0] if step.number else None),
-        "distances": Entry("numbers", lambda step: step.distances()[0] if step.number else None),
+        "label": _of_lone_point("label", attrgetter("assigned")),
+        "distances": _of_lone_point("numbers", lambda step: step.distances()),
+        "assigned": Entry("labels", lambda step: step.assigned if step.number else None),
     },
 }
 
 INHERITED: dict[str, list[tuple[str, Callable[[Any], Any]]]] = {
     "problem": [("round", lambda s: s.ended.rounds[-1]), ("cluster", lambda subject: subject)],
     "pam": [("pam round", lambda run: run.rounds[-1])],
+    "restarts": [("round", lambda tried: Subject(tried.best.problem).ended.rounds[-1])],
     "online": [("step", lambda run: run.steps[-1])],
 }
 """A scope also answers to the names of these scopes, on the subject that the function gives."""
@@ -193,6 +209,7 @@ ITEMS = {
     "branches": "branch",
     "pam rounds": "pam round",
     "steps": "step",
+    "attempts": "attempt",
     "centres": "point",
     "points": "point",
     "point": "number",

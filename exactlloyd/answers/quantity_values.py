@@ -24,9 +24,10 @@ from exactlloyd.study.medoids import Medoids, medoids
 from exactlloyd.study.objectives import OBJECTIVES, objective
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
+from exactlloyd.study.restarts import Restarts, restarts
 from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
 
-Found = TypeVar("Found", LossChances, SeedChances, Branches, FixedPoints)
+Found = TypeVar("Found", LossChances, SeedChances, Branches, FixedPoints, Restarts)
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,7 @@ class Subject:
 
     @cached_property
     def loss_chances(self) -> LossChances:
-        rules = {key: getattr(self.problem.rules, key) for key in _LOOP_RULES}
-        return _complete(loss_chances(**data(self.problem), k=self.problem.k, **rules))
+        return _complete(loss_chances(**_unstarted(self.problem, *_LOOP_RULES)))
 
     @cached_property
     def branches(self) -> tuple[Run, ...]:
@@ -61,15 +61,20 @@ class Subject:
 
     @cached_property
     def fixed_points(self) -> FixedPoints:
-        rules = {key: getattr(self.problem.rules, key) for key in ("update", "distance", "loss")}
-        return _complete(fixed_points(**data(self.problem), k=self.problem.k, **rules))
+        return _complete(fixed_points(**_unstarted(self.problem, "update", "distance", "loss")))
 
 
 _LOOP_RULES = ("tie", "empty", "distance", "update", "loss", "stop", "max_rounds", "round_centres")
+_MOST_PASSES = 100
 
 
 def data(problem: Problem) -> dict[str, Any]:
     return {"points": problem.points, "weights": problem.weights}
+
+
+def _unstarted(problem: Problem, *rules: str) -> dict[str, Any]:
+    """The keywords of a study that chooses its own starts, and keeps these rules."""
+    return {**data(problem), "k": problem.k} | {key: getattr(problem.rules, key) for key in rules}
 
 
 def medoid_distance(problem: Problem) -> str:
@@ -177,6 +182,11 @@ def seed_set_chance(subject: Subject, *indices: Point) -> Exact:
     return _complete(seed_set_chances(**data(problem), k=len(chosen))).sets.get(chosen, Fraction(0))
 
 
+def restarted(subject: Subject, count: Point) -> Restarts:
+    keywords = _unstarted(subject.problem, *_LOOP_RULES, "seed")
+    return _complete(restarts(**keywords, count=whole(count, 1), budget=60))
+
+
 def _complete(found: Found) -> Found:
     if not found.complete:
         raise InvalidInput("not all of these were found in time; use fewer points or clusters")
@@ -221,8 +231,8 @@ def swapped(step: PamRound, *points: Point) -> PamRound:
     return step.swapped(*map(whole, points))
 
 
-def online_runs(subject: Subject, as_members: bool) -> Iterator[OnlineRun]:
-    """One pass in the points' order: by the problem's tie rule, then by the other named ones."""
+def online_runs(subject: Subject, as_members: bool, **plan: Any) -> Iterator[OnlineRun]:
+    """An online run from the start: by the problem's tie rule, then by the other named ones."""
     problem = subject.problem
     if problem.centres is None:
         return
@@ -232,4 +242,17 @@ def online_runs(subject: Subject, as_members: bool) -> Iterator[OnlineRun]:
             raise InvalidInput("a starting centre is not one of the points; ask for online instead")
         start = {"members": list(map(problem.points.index, problem.centres))}
     for tie in dict.fromkeys([problem.rules.tie, *TIES]):
-        yield online(**data(problem), **start, tie=tie, distance=problem.rules.distance)
+        yield online(**data(problem), **start, **plan, tie=tie, distance=problem.rules.distance)
+
+
+def mini_batch_runs(subject: Subject, size: Point, *more: Point) -> Iterator[OnlineRun]:
+    if more[2:] or any(len(argument) > 1 for argument in more):
+        raise InvalidInput("give a batch size, and at most a number of passes and a rate")
+    passes = whole(more[0], 1, _MOST_PASSES) if more else 1
+    rate = more[1][0] if more[1:] else None
+    return online_runs(subject, False, batch_size=whole(size, 1), passes=passes, rate=rate)
+
+
+def given_batch_runs(subject: Subject, *batches: Point) -> Iterator[OnlineRun]:
+    indices = [[whole((i,)) for i in batch] for batch in batches]
+    return online_runs(subject, False, batches=indices)

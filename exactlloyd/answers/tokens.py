@@ -63,7 +63,7 @@ def narrowed(text: str) -> str:
 
 def _known(text: str, at: int, piece: str) -> str | None:
     """The longest listed spelling that starts with this piece and ends at a word's end."""
-    for spelling in _LONGER.get(piece) or _LONGER.get(piece.lower(), ()):
+    for spelling in _LONGER.get(piece if piece in _LONGER else piece.lower(), ()):
         found = text[at : at + len(spelling) + 1]
         if (found if piece[0] == "\\" else found.lower()).startswith(spelling):
             joint = found[len(spelling) - 1 :]

@@ -109,3 +109,44 @@ def test_the_manual_names_every_quantity():
     page = (Path(__file__).parents[2] / "docs" / "quantities.md").read_text("utf-8")
     mentioned = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page))))
     assert {name for scope in SCOPES.values() for name in scope} - mentioned == set()
+
+
+def test_restarts_are_those_of_the_problems_seed_and_rules():
+    points, keywords = [0, 1, 8, 9, 20, 21, 30], {"k": 3, "seed": 5, "update": "median"}
+    named, tried = Quantities.of(points, **keywords), el.restarts(points, count=4, **keywords)
+    starts = [named[f"restarts(4).attempts[{i}].start"].value for i in range(4)]
+    assert starts == [attempt.start for attempt in tried.attempts]
+    assert named["restarts(4).centres"].value == tried.best.centres
+    assert named["restarts(4).attempts[-1].best_loss"].value == tried.loss
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("mini_batch(3).steps[1].centres", ((0,), (2.5,))),
+        ("mini_batch(3).steps[1].assigned", (0, 1, 1)),
+        ("mini_batch(3).centres", ((0,), (6,))),
+        ("mini_batch(5, 1, 1/2).centres", ((0,), (4.5,))),
+        ("mini_batch(5, 2).steps[2].counts", (3, 7)),
+        ("batches((0, 4), 1).centres", ((1,), (10,))),
+    ],
+)
+def test_mini_batches_have_paths(path, value):
+    assert FIVE[path].value == value
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "mini_batch(2).steps[1].label",
+        "batches(0).labels",
+        "batches(5).loss",
+        "mini_batch(2, 101).loss",
+        "mini_batch(2, 1, 2).loss",
+        "mini_batch(2, 1, 1, 1).loss",
+        "restarts(0).loss",
+    ],
+)
+def test_a_batch_or_restart_that_has_no_such_value_is_refused(path):
+    with pytest.raises(el.InvalidInput):
+        FIVE[path]
