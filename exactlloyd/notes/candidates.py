@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     path: str
     wanted: Wanted
     name: str
-    """The last name in its path."""
+    """The last name in its path, or else "indices" or "coordinates"."""
     round: int | None = None
     is_asked: bool = False
     """Whether the side file names it."""
@@ -53,7 +53,9 @@ def candidates(example: str, quantities: Quantities, also: list[str]) -> list[Ca
                 if name == "groups" and quantity.kind == "member":
                     continue  # That is just one of the points.
                 path, wanted = f"{example}.{quantity.path}", Wanted(problem, quantity)
-                found.append(Candidate(path, wanted, name, number, is_asked))
+                is_coordinate = name == "points" and quantity.kind == "number"
+                topic = "coordinates" if is_coordinate else name
+                found.append(Candidate(path, wanted, topic, number, is_asked))
                 if name in _BY_INDEX and quantity.kind in MEMBER_KINDS:
                     numbered = wanted._replace(by_index=True)
                     # Off the line, a plain number in a group can only be an index.

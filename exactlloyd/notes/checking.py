@@ -17,7 +17,8 @@ from exactlloyd.notes.tags import NO_PATH
 def check_notes(file: FilePath, *, side: FilePath | None = None) -> NotesReport:
     """Check a document's arithmetic, its tags and, with a `side` file, its untagged results."""
     seen = Inspection(Source.read(file), [] if side is None else read_side_file(side))
-    return NotesReport(seen.source.name, tuple(sorted(seen.findings)), dict(seen.counts))
+    findings = tuple(sorted(seen.findings))
+    return NotesReport(seen.source.name, findings, dict(seen.counts), tuple(seen.remarks()))
 
 
 def update_notes(file: FilePath, *, diff: bool = False) -> NotesReport:
@@ -30,7 +31,8 @@ def update_notes(file: FilePath, *, diff: bool = False) -> NotesReport:
     after = Inspection(before.source.edited(edits)) if edits else before
     shown = _save(file, before.source, after.source, diff)
     counts = {"updated": len(before.mends)}
-    return NotesReport(before.source.name, tuple(sorted(after.in_tagged)), counts, (), shown)
+    findings = tuple(sorted(after.in_tagged))
+    return NotesReport(before.source.name, findings, counts, tuple(after.remarks()), shown)
 
 
 def tag_notes(file: FilePath, *, side: FilePath, diff: bool = False) -> NotesReport:

@@ -31,7 +31,13 @@ def compare_notes(source: FilePath, translation: FilePath) -> NotesReport:
             pairs += swapped
         elif moved := _out_of_order(_values(left), _values(right)):
             remarks.append(_finding(*moved[0], "order"))
-    findings = [_finding(*pair) for pair in _without_moves(pairs)]
+    findings = []
+    for pair, has_moved in _with_moves(pairs):
+        if not has_moved:
+            findings.append(_finding(*pair))
+        elif (mention := pair[1]) and mention.kind != "letter":
+            message = f"the source has {mention.text} in another paragraph"
+            remarks.append(Finding(*mention.place, "order", message, mention.text))
     findings += _different_problems(first, second)
     counts = {"formulas": len(first.formulas), "translated": len(second.formulas)}
     return NotesReport(second.source.name, tuple(sorted(findings)), counts, tuple(remarks))
@@ -60,6 +66,8 @@ def _aligned(
 def _differences(left: Paragraph, right: Paragraph) -> Iterator[Pair]:
     """What only one side says, paired with the like on the other side."""
     lost, gained = _surplus(left, right), _surplus(right, left)
+    if ",".join(m.key for m in lost) == ",".join(m.key for m in gained):
+        return  # One side has $a=1, b=2$, and the other $a=1$, $b=2$.
     on_both = set(_keys(left)) & set(_keys(right))
     for kind in ("formula", "letter", "figure", "block"):
         these, those = ([m for m in side if m.kind == kind] for side in (lost, gained))
@@ -103,17 +111,17 @@ def _swapped(left: Paragraph, right: Paragraph) -> list[Pair]:
     return pairs
 
 
-def _without_moves(pairs: list[Pair]) -> Iterator[Pair]:
+def _with_moves(pairs: list[Pair]) -> Iterator[tuple[Pair, bool]]:
     """What is missing in one place and extra in another has only moved."""
     lost = Counter(ours.key for ours, theirs in pairs if ours and not theirs)
     gained = Counter(theirs.key for ours, theirs in pairs if theirs and not ours)
     moved = lost & gained, lost & gained
     for pair in pairs:
         side = pair[0] is None
-        if None in pair and (alone := pair[side]) and moved[side][alone.key] > 0:
+        alone = pair[side] if None in pair else None
+        yield pair, bool(alone and moved[side][alone.key] > 0)
+        if alone:
             moved[side][alone.key] -= 1
-        else:
-            yield pair
 
 
 def _finding(ours: Mention | None, theirs: Mention | None, kind: str = "translation") -> Finding:

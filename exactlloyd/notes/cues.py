@@ -26,6 +26,8 @@ FAMILIES = {
     "stayed": ("ties", "points"),
     "point": ("points", "groups"),
     "labels": ("labels",),
+    "size": ("sizes", "n"),
+    "m": ("centres", "mean", "median", "medians", "medoid", "medoids", "sizes"),
     "k": ("k",),
     "n": ("n",),
 }
@@ -39,6 +41,7 @@ _TOPICS = {
     ),
     "terms held_terms": rf"\bterms?\b|contribut|\badds?\b|share|squares|\^2|項|貢獻|{_TABLE}",
     "medoid_costs": rf"candidate|\bcosts\b|\bsums\b|候選|{_TABLE}",
+    "coordinates": r"coordinat|component|axis|\b[xy](?:_\S+)? ?=|[座坐]標|分量|(?m:^\|)| & ",
     "seed_chances": r"probab|chance|\+\+|機率|概率|\bp[(_]",
     "labels": (
         r"\b(?:label|assignment|cluster|group)s? (?:is |are |becomes? )?\$|\bz(?:_\w)? ?="
@@ -58,7 +61,10 @@ DETAILS = frozenset(" ".join(_TOPICS).split())
 _LINKING = "is|are|was|were|be|of|now|again|still|only|just|then|equals?|becomes?|remains?|falls to"
 _JOINT = rf"(?:\s+(?:{_LINKING}))*|[也則卻仍同都只有變降至為是等於]*"
 _BEFORE = {
-    "loss": r"loss|cost|sse|wcss|inertia|distance sum|損失|成本|距離總和",
+    "loss": (
+        r"loss|cost|sse|wcss|inertia|objective|distance sum|total distance"
+        r"|sum of (?:squares|(?:squared )?distances)|損失|成本|目標函數|距離總和|總距離|平方和"
+    ),
     "mean": r"means?|平均數|平均值",
     "median": r"medians?|中位數",
     "medoid": r"medoids?|中心樣本",
@@ -66,6 +72,7 @@ _BEFORE = {
     "distance": r"distances?|距離|距離平方",
     "point": r"observations|(?:labels|assignment) puts?|觀測值|(?<!重新)分配把",
     "labels": r"labels|標籤",
+    "size": r"sizes?|大小",
 }
 # "The mean of $1$ and $5$" goes on to the points, but "a loss of $5$" gives the loss.
 _OF_POINTS = re.compile(r"(?i)(?:mean|median|medoid|cent(?:re|er|roid)|distance|label)s? of\s*\Z")
@@ -89,6 +96,8 @@ _LABELS = {
     ORDINAL: r"[ijtr]|\\ell",
     "loss": r"[JFW](?![a-zA-Z])(?:[^-+/()]|\(.*\))*",
     "centre": r"(?:c|\\mu)(?![a-zA-Z])[^-+/]*",
+    "m": r"m_[^-+/]*",
+    "distance": r"(?:\\?\||\\lVert)[^|+]*-[^|+]*(?:\||\\rVert)(?:_2)?(?:\^2)?",
     "k": "[kK]",
     "n": "[nN]",
 }
@@ -107,6 +116,11 @@ def cue_of(label: str, text: str, opens: int, closes: int) -> str | None:
     if not _OF_POINTS.search(before):
         cues += [cue for cue, pattern in _PATTERNS.items() if pattern.search(before)]
     return cues[0] if cues else None
+
+
+def is_distance(working: str) -> bool:
+    """Whether a calculation is one distance, such as |4 - 6|."""
+    return bool(re.fullmatch(_LABELS["distance"], working))
 
 
 def numbered_among(text: str, opens: int) -> str | None:

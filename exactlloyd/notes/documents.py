@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -14,15 +14,16 @@ from exactlloyd.notes.sources import LINE_END, Source
 NAME = r"[^\W\d][\w-]*"
 
 _OPENS = attrgetter("opens")
-_TAG = re.compile(r"\s*=([^=]*)\Z")  # A rule of equals signs is no tag.
+_TAG = re.compile(r"-*\s*[=＝]([^=]*?)(?<!-)-*\Z")  # A rule of equals signs is no tag.
 # People also write "% = 5 or so", which is no tag.
-_LATEX_TAG = re.compile(rf"\s*=\s*(?!e\.g\.|i\.e\.)(?:{NAME}\.[^\W\d]|_\s*;)[^=]*\Z")
+_LATEX_TAG = re.compile(rf"\s*[=＝]\s*(?!e\.g\.|i\.e\.)(?:{NAME}\.[^\W\d]|_\s*;)[^=]*\Z")
+_LIKE_A_TAG = re.compile(rf"(?:<!--|(?<!%)%++)[-=＝\s]*+({NAME}) ?\.[^\W\d]")
 _ORDER = re.compile(r"\s*exactlloyd\s*:(.*)", re.DOTALL)
 _DECLARATION = re.compile(
     r"\s*exactlloyd[ \t]+(\S+)(?=[ \t]*(?:[\r\n]|\Z|\w+[ \t]*=))(.*)", re.DOTALL
 )
 _NEXT_LINE = re.compile(r"(?:\r\n?|\n)[ \t]*")
-_BEFORE_TAG = re.compile(r"(?:[\s.,;:!?)}*_>。，、；：）]|\{#[\w:-]+\})*+")
+_BEFORE_TAG = re.compile(r"(?:[\s.,;:!?)}*_>|。，、；：）]|\\\\|\{#[\w:-]+\})*+")
 
 
 class Note(NamedTuple):
@@ -67,6 +68,14 @@ def read_document(source: Source) -> Document:
         document.comments.extend(comments)
         _obey(document, formulas, _spoken(source, comments))
     return document
+
+
+def unread_tags(document: Document, names: Collection[str]) -> Iterator[int]:
+    """Where something like a tag of these problems is in code, or is spelled in another way."""
+    read = {note.at for notes in document.tags.values() for note in notes}
+    for match in _LIKE_A_TAG.finditer(document.source.text):
+        if match[1] in names and match.start() not in read:
+            yield match.start()
 
 
 def _spoken(source: Source, comments: list[Comment]) -> Iterator[Comment]:

@@ -9,7 +9,7 @@ from exactlloyd.answers.syntax import Chain
 from exactlloyd.core.errors import InvalidInput, quoted
 from exactlloyd.files.problems import problem_data
 from exactlloyd.notes.blocks import generated
-from exactlloyd.notes.documents import Block, read_document
+from exactlloyd.notes.documents import Block, read_document, unread_tags
 from exactlloyd.notes.matching import Match, Matcher
 from exactlloyd.notes.problems import placed, point_names, problems_of, wanted_by
 from exactlloyd.notes.relations import relations
@@ -45,6 +45,12 @@ class Inspection:
             self._formula(formula, covering.get(formula, []))
         for block in self.document.blocks:
             self._block(block)
+
+    def remarks(self) -> Iterator[Finding]:
+        for at in unread_tags(self.document, self.problems):
+            yield self.finding(
+                at, "unread", "this is in code or is not written as a tag, so it was not checked"
+            )
 
     def _covering(self, examples: Sequence[Example]) -> dict[Formula, list[Example]]:
         """The examples that each formula belongs to. Generated blocks need no matching."""

@@ -1,5 +1,6 @@
 """Untagged results: the quantity that each one equals, or the nearest if it equals none."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from exactlloyd.notes.cues import (
     FAMILIES,
     ORDINAL,
     cue_of,
+    is_distance,
     numbered_among,
     paragraph_before,
     topics_near,
@@ -20,6 +22,7 @@ from exactlloyd.notes.cues import (
 from exactlloyd.notes.relations import size
 from exactlloyd.notes.scanning import Formula
 from exactlloyd.notes.side_files import Example
+from exactlloyd.notes.statements import source_of
 from exactlloyd.notes.targets import Listing, Target, agrees
 
 Option = tuple[Candidate, Target]
@@ -76,6 +79,8 @@ class Matcher:
         cue, (node, loosely) = None, claim.links[-1]
         if claim.label or is_alone:
             cue = cue_of(claim.label, self.prose, formula.opens, formula.closes)
+        if not cue and is_distance(source_of(claim.links[0].node, text)):
+            cue = "distance"
         is_name = value_of(node) is None and not isinstance(node, Group)
         if cue == ORDINAL or claim.is_bound or is_name:
             return Match(claim, is_result=False)
@@ -93,7 +98,7 @@ class Matcher:
         best = min(equal, key=lambda candidate: self._rank(candidate, node, cue))
         if best.round is not None:
             self._reached[best.example] = best.round, formula.opens
-        rivals = (other for other in equal if cue in (None, "loss") and _is_rival(other, best))
+        rivals = (other for other in equal if _is_rival(other, best, cue))
         return Match(claim, best, next(rivals, None))
 
     def _is_a_place(self, node: Node, formula: Formula, pool: list[Candidate]) -> bool:
@@ -129,7 +134,11 @@ def _is_allowed(candidate: Candidate, cue: str) -> bool:
     return candidate.name in FAMILIES[cue] or (candidate.is_asked and candidate.name not in _CUED)
 
 
-def _is_rival(other: Candidate, best: Candidate) -> bool:
+def _is_rival(other: Candidate, best: Candidate, cue: str | None) -> bool:
+    if re.search(r"\]\[\d+\]\Z", best.path):  # A lone coordinate or distance is often chance.
+        return other.path != best.path
+    if cue not in (None, "loss"):
+        return False
     names = {other.name, best.name}
     return len(names) > 1 and names != _RUN_LOSSES and other.is_minor <= best.is_minor
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import gcd
 from typing import NamedTuple
 
 from exactlloyd.answers.readings import MAX_LENGTH
@@ -17,7 +18,10 @@ from exactlloyd.notes.sources import Place, Source
 from exactlloyd.notes.statements import BRACED, WORDS, cleaned
 
 _WORDS = re.compile(rf"{WORDS}{BRACED}")
-_FIGURE = re.compile(r"(?<![\d.A-Za-z/])-?\d+\.\d+(?![\d\\]|\.\d|[a-z]{2}\b)")
+_FIGURE = re.compile(
+    r"(?<![\d.A-Za-z/])-?\d+\.\d+(?![\d\\]|\.\d|[a-z]{2}\b)"
+    r"|(?<=[|&]) *+-?\d+(?:/\d+)?(?= *(?:[|&]|\\\\))"  # A table's cell.
+)
 _LETTER = re.compile(r"\\?[^\W\d_]+(?:_\w+)?'?")
 _SIGNS = {"SEPARATOR": ",", "POWER": "^", "PERCENT": "%", "FRAC": r"\frac", "EMPTY": "{}"}
 _RESPELLINGS = [
@@ -30,7 +34,7 @@ _RESPELLINGS = [
 
 class Mention(NamedTuple):
     kind: str
-    """A formula, a letter (a formula of one symbol), a figure (a bare decimal) or a block."""
+    """A formula, a letter (a formula of one symbol), a figure (a bare number) or a block."""
     key: str
     source: Source
     start: int
@@ -74,7 +78,8 @@ def _mentions(document: Document) -> Iterator[Mention]:
     spans += [(comment.start, comment.end) for comment in document.comments]
     for start, end in [*sorted(spans), (len(source.text), 0)]:
         for figure in _FIGURE.finditer(source.text, at, start):
-            yield Mention("figure", formula_key(figure[0]), source, *figure.span())
+            typed, stop = figure[0].lstrip(), figure.end()
+            yield Mention("figure", formula_key(typed), source, stop - len(typed), stop)
         at = max(at, end)
 
 
@@ -88,7 +93,8 @@ def formula_key(text: str) -> str:
     try:
         if len(plain) > MAX_LENGTH:
             raise Unreadable
-        key = "".join(map(_spelled, scan(narrowed(plain.replace("~", " ")), Style(prose=False))))
+        plain = narrowed(plain.replace("~", " "))
+        key = "".join(_spelled(token, plain) for token in scan(plain, Style(prose=False)))
     except Unreadable:
         return "".join(plain.split())
     key = "".join(key.split())
@@ -97,7 +103,19 @@ def formula_key(text: str) -> str:
     return key
 
 
-def _spelled(token: Token) -> str:
+def _unreduced(fraction: str) -> str | None:
+    """12/2 and 18/3 are equal, but they are different working."""
+    parts = re.findall(r"\d+", fraction)
+    parts = parts if parts[1:] else list("".join(parts))  # As in \frac24.
+    return "/".join(parts) if gcd(*map(int, parts)) > 1 else None
+
+
+def _spelled(token: Token, text: str) -> str:
+    typed = text[token.start : token.end]
+    if typed == r"\\" and "matrix" in text:  # Elsewhere a new row is only layout.
+        return ";"
     if token.type == "NUMBER":
+        if token.value.form in ("slash", "frac") and (parts := _unreduced(typed)):
+            return parts
         return exact_text(token.value.value) + ("…" if token.value.ellipsis else "")
     return _SIGNS.get(token.type, str(token.value))

@@ -11,7 +11,7 @@ class Finding:
     line: int
     column: int
     kind: str
-    """One of relation, tag, block, unmatched and translation; for a remark, guess or order."""
+    """relation, tag, block, unmatched or translation; for a remark, guess, order or unread."""
     message: str
     stated: str | None = None
     expected: str | None = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor
+from math import floor, gcd
 
 from exactlloyd.answers.syntax import Group, Node, Number
 from exactlloyd.answers.tokens import narrowed
@@ -17,6 +17,7 @@ from exactlloyd.render.latex import typeset
 from exactlloyd.render.numbers import exact
 
 _FRACTION = re.compile(r"\\(?:[dtc]?|nice|s)frac(?![a-z])|(?<=\d) ?/ ?(?=\d)")
+_PLAIN_FRACTION = re.compile(r"(?:\\[dt]?frac\{)?(-?\d+)(?:\}\{| ?/ ?)(\d+)\}?")
 _FIGURES = re.compile(r"[-+]?\s*\d*(?:\.(\d+))?")
 _SIMPLE_ROOT = re.compile(r"\\sqrt\s*(?:\d|\{\s*\d+\s*\})|√\d+")
 
@@ -96,6 +97,8 @@ class Restyler:
             raise Unwritable
         if node.form == "integer" and self.decimals and floor(value) != value:
             return decimal_text(value, self.decimals)
+        if (unreduced := _over_same_denominator(old, value)) is not None:
+            return unreduced
         style = fraction_style(old, self.fractions)
         if node.form == "mixed" and isinstance(value, Fraction) and abs(value) > 1 and value % 1:
             rest = _exactly(abs(value) % 1, style if style[0] == "\\" else r"\frac")
@@ -105,6 +108,15 @@ class Restyler:
         if re.search(r"frac ?\d\d", old):
             new = re.sub(r"(?<=frac)\{(\d)\}\{(\d)\}", r"\1\2", new)
         return new
+
+
+def _over_same_denominator(old: str, value: Exact) -> str | None:
+    """A fraction that was not in lowest terms is a sum over a count, as in 12/4 = 3."""
+    typed = _PLAIN_FRACTION.fullmatch(old)
+    if not typed or gcd(int(typed[1]), int(typed[2])) == 1:
+        return None
+    top = value * int(typed[2])
+    return spliced(old, [Edit(*typed.span(1), exact_text(top))]) if floor(top) == top else None
 
 
 def _is_surd(number: Number, typed: str) -> bool:

@@ -22,6 +22,12 @@ _IN_LATEX = re.compile(
     r"|(?P<unused>\\iffalse\b)"
 )
 _LONGEST_TICKS = 8
+# Call-outs hold prose, though CommonMark sees code: MyST fences them, and MkDocs indents them.
+_CALL_OUT = re.compile(
+    r"\{(?:prf:\w+|admonition|note|tip|hint|important|warning|caution|exercise|solution)\}"
+)
+_FENCE = re.compile("`{3,}")
+_ADMONITION = re.compile(r"""(?m)^(?:!!!|\?\?\?\+?|===) +[\w"].*\n(?:(?:    |\t).*\n?|[ \r]*\n)+""")
 
 
 class Formula(NamedTuple):
@@ -84,14 +90,22 @@ def _code_blocks(text: str, dialect: str, fenced: list[Formula]) -> Iterator[Edi
 
     unused = ["inline", "lheading", "reference", *(["code"] if dialect == "text" else [])]
     starts = [*line_starts(text), len(text)]
-    for token in MarkdownIt().disable(unused).parse(text):
+    for token in MarkdownIt().disable(unused).parse(_ADMONITION.sub(_dedented, text)):
         if token.type in ("fence", "code_block") and token.map:
             first, last = token.map
+            if _CALL_OUT.match(token.info):  # Its fences would be taken for a code span.
+                fences = _FENCE.finditer(text, starts[first], starts[last])
+                yield from (_blank(*run.span(), " ") for run in fences if run[0] == token.markup)
+                continue
             if token.info.strip() in ("math", "{math}"):
                 start, end = starts[first + 1], starts[first + 1 + token.content.count("\n")]
                 closes = starts[first] + len(text[starts[first] : starts[last]].rstrip())
                 fenced.append(Formula(text[start:end], start, starts[first], closes))
             yield _blank(starts[first], starts[last], "\n")
+
+
+def _dedented(admonition: re.Match[str]) -> str:
+    return re.sub(r"(?m)^(?:    |\t)", "", admonition[0])
 
 
 def _hidden_in_markdown(text: str, comments: list[Comment]) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from exactlloyd.answers.quantities import Quantities
 from exactlloyd.core.errors import InvalidInput, quoted
-from exactlloyd.files.problems import VERSION, parse_document, problem_keywords
+from exactlloyd.files.problems import VERSION, check_version, parse_document, problem_keywords
 from exactlloyd.files.text import FilePath, place_of, read_text
 from exactlloyd.notes.candidates import Candidate, candidates
 from exactlloyd.notes.documents import NAME
@@ -59,8 +59,8 @@ def _any_of(texts: list[str]) -> re.Pattern[str]:
 def read_side_file(path: FilePath) -> list[Example]:
     place = place_of(path)
     tables = parse_document(read_text(path).text, place)
-    if isinstance(tables, dict) and (version := tables.pop("version", VERSION)) != VERSION:
-        raise InvalidInput(f"{place}: version {quoted(version)} is unknown; use {VERSION}")
+    if isinstance(tables, dict):
+        check_version(tables.pop("version", VERSION), place)
     if not tables or not isinstance(tables, dict):
         raise InvalidInput(f"{place} has no examples; give each a table, such as [ex1]")
     return [_example(name, table, f"{place}, {name}") for name, table in tables.items()]

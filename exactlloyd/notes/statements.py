@@ -39,6 +39,8 @@ _TYPESETTING: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (rf"{WORDS}\{{[\s,.;，。]*(?:(?:{_SO})[\s,]*)?\}}", _padded(";")),
     (rf"{WORDS}\{{\s*(?:and|和|且|及)\s*\}}", _padded(",")),
     (rf"\\(?:under|over)brace\s*(\{{(?:[^{{}}]|{BRACED})*\}})\s*[_^](?:{BRACED}|\w)", _kept),
+    (r"\\(?:textbf|underline)\s*\{(-?[\d.]+)\}", _kept),
+    (r"(?<=\d[)\]])\^(?:T|\\top|\{\s*(?:T|\\top)\s*\})(?=\s*(?:[=,.;]|\Z))", _padded("")),
     (rf"\\boxed\s*\{{((?:[^{{}}]|{BRACED})*)\}}", _unboxed),
     (r"!(?<!\\!)(?==)|\\begin\{[dr]?cases\}", _padded("?")),  # 3! = 6, and no case is the value.
 ]

@@ -63,6 +63,7 @@ def _paired(
         name = paths[0].partition(".")[0]
         entry_kind = ITEMS.get(whole.quantity.kind)
         each = [whole._replace(quantity=q) for q in parts(whole.quantity) if q.kind == entry_kind]
+        claims = _by_subscript(claims)
         if len(each) == len(claims) and all(map(_has_shape, claims, each)):  # c_1 = 1, c_2 = 5
             return [(f"{name}.{w.quantity.path}", c, w) for c, w in zip(claims, each, strict=True)]
         if len(alike) == 1:
@@ -71,6 +72,13 @@ def _paired(
         f"the paths ({len(paths)}) and the values here ({len(claims)}) do not pair off; "
         f"give one path a value, with ; between them and {NO_PATH} for a value that has none"
     )
+
+
+def _by_subscript(claims: list[Claim]) -> list[Claim]:
+    """If their labels differ only in their numbers, c_1 goes before c_2."""
+    if len({re.sub(r"[\d{}]", "", claim.label) for claim in claims}) > 1:
+        return claims
+    return sorted(claims, key=lambda claim: list(map(int, re.findall(r"\d+", claim.label))))
 
 
 def _has_shape(claim: Claim, wanted: Wanted) -> bool:

@@ -122,7 +122,7 @@ def _has_brackets(node: Node, target: Listing) -> bool:
 def _is_in_any_order(node: Node, target: Listing) -> bool:
     in_braces = isinstance(node, Group) and node.brackets == "{}"
     return target.kind in ("members", "set") or (
-        in_braces and target.kind in ("points", "partition")
+        in_braces and target.kind in ("centres", "points", "partition")
     )
 
 

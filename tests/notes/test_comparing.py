@@ -64,6 +64,8 @@ def test_a_change_of_mathematics_is_found(saved, old, new, found):
         (r"\frac{a}{bc}", r"\frac{ab}{c}"),
         (r"\min_j d", r"\max_j d"),
         ("1,2", "12"),
+        (r"\frac{12}{2}=6", "18/3=6"),
+        (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", r"\begin{pmatrix}1&2&3&4\end{pmatrix}"),
     ],
 )
 def test_formulas_that_differ_a_little_are_different(saved, ours, theirs):
@@ -79,4 +81,18 @@ def test_other_values_in_another_order_get_a_remark(saved):
     report = compare_notes(
         saved("loss $53$ at centre $2$", "a.md"), saved("中心 $2$ 的損失是 $53$")
     )
+    assert (report.status, [remark.kind for remark in report.remarks]) == ("holds", ["order"])
+
+
+def test_a_formula_may_be_split_and_a_fraction_respelled(saved):
+    assert differences(saved, "$a=2/4$，$b=½$", r"$a=\frac24, b=0.5$") == []
+
+
+@pytest.mark.parametrize("row", ["| A | {} | 4 |", r"A & 4 & {} \\"])
+def test_whole_numbers_in_a_table_are_compared(saved, row):
+    assert differences(saved, row.format(13), row.format(12)) == [("13", "12")]
+
+
+def test_a_value_in_another_paragraph_gets_a_remark(saved):
+    report = compare_notes(saved("$50$\n\n$38$", "a.md"), saved("$38$\n\n$50$"))
     assert (report.status, [remark.kind for remark in report.remarks]) == ("holds", ["order"])

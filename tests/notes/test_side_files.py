@@ -79,6 +79,11 @@ def test_inserted_tags_change_no_prose_and_then_follow_the_data(saved, side, nam
         check_notes(path, side=side)
 
 
+def test_a_distance_that_several_pairs_have_is_a_guess(saved, side):
+    [remark] = tag_notes(saved("Example 1: $|2-1|=1$. Example 12"), side=side).remarks
+    assert "distances" in remark.path
+
+
 def test_a_tag_that_is_a_guess_is_pointed_out(saved, side):
     [remark] = tag_notes(saved("Example 1: take $1$. Example 12"), side=side).remarks
     assert "street.points[0], but it also equals street.rounds[0].centres[0]" in remark.message
@@ -93,6 +98,7 @@ def test_a_tag_that_is_a_guess_is_pointed_out(saved, side):
         ('["100"]', "100", "give a text"),
         ('"optimum"', '"optimun"', "did you mean optimum"),
         ("[street]", "", "no example"),
+        ("[street]", "version = 2\n[street]", "this release reads version 1"),
     ],
 )
 def test_a_bad_side_file_is_refused(saved, old, new, complaint):
@@ -110,3 +116,24 @@ def test_tags_that_would_close_an_open_comment_are_not_written(saved, side):
     with pytest.raises(InvalidInput, match="close its unclosed"):
         tag_notes(path, side=side)
     assert path.read_text("utf-8") == text
+
+
+@pytest.mark.parametrize(("true", "slip"), [("$m_1=8/3$", "$m_1=13$"), ("size $3$", "size $13$")])
+def test_a_named_value_is_not_matched_with_a_data_point(saved, side, true, slip):
+    assert check_notes(saved(f"Example 1: {true}. Example 12"), side=side).status == "holds"
+    assert check_notes(saved(f"Example 1: {slip}. Example 12"), side=side).status == "fails"
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        (r"$\|B-m_1\|^2=9$", "rounds[1].distances[1][0]"),
+        (r"a total distance of $21.89$", "medoid_loss"),
+    ],
+)
+def test_a_value_is_tagged_as_what_it_is_and_not_as_a_coordinate(saved, text, path):
+    points = [[1, 1], [2, 4], [3, 1], [6, 5], [8, 4], [7, 9]]
+    side = f'[w]\nfrom = "Wells"\npoints = {points}\ncentres = {points[:2]}\nalso = ["medoid_loss"]'
+    file = saved(f"Wells: {text}")
+    tag_notes(file, side=saved(side, "side.toml"))
+    assert f"<!-- = w.{path} -->" in file.read_text("utf-8")

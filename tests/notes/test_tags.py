@@ -68,6 +68,10 @@ def document(formula, paths):
         ("[1,2]", "p.clusters[1].medians", "[9,10]"),
         ("F=1+2+3=6", "p.rounds[1].loss", "F=0+4+9+9+16=38"),
         ("F=25/9 + 1/9=26/9", "p.loss", "F=14/3 + 1/2=31/6"),
+        ("c_2=5/3, c_1=19/2", "p.centres", "c_2=19/2, c_1=5/3"),
+        (r"\frac{10}{2}=5", "p.rounds[1].centres[1]", r"\frac{12}{2}=6"),
+        (r"(4,0)^\top", "q.centres[1]", r"(9/2,1)^\top"),
+        (r"\textbf{37}", "p.rounds[1].loss", r"\textbf{38}"),
         ("2(2-7)^2=51", "p.rounds[1].held_loss", "2(2-7)^2=50"),
     ],
 )  # fmt: skip
@@ -82,6 +86,34 @@ def test_a_stale_value_is_found_and_rewritten_in_its_own_style(saved, stale, pat
 def test_a_set_may_be_in_any_order_and_a_half_round_either_way(saved):
     text = document(r"\{3,0,2\}", "p.groups[0]") + "$0.2, 0.3$<!-- = p.terms[3]; p.terms[4] -->"
     assert check_notes(saved(text)).status == "holds"
+
+
+def test_centres_in_braces_may_be_in_any_order(saved):
+    assert check_notes(saved(document(r"\{19/2,5/3\}", "p.centres"))).status == "holds"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$1$<!--- = p.loss --->",
+        "$1$<!-- ＝ p.loss -->",
+        "| a | $1$ | <!-- = p.loss -->",
+        '!!! note "Loss"\n\n    So $1$<!-- = p.loss -->\n\n        $1+1=3$\n',
+        "```{note}\nSo $1$<!-- = p.loss -->\n```",
+    ],
+)
+def test_a_stale_tag_is_found_however_it_is_set(saved, text):
+    report = check_notes(saved(f"{HEAD}\n{text}"))
+    assert ([finding.kind for finding in report.findings], report.remarks) == (["tag"], ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$1$<!-- p.loss -->", "$1$<!-- == p.loss -->", "$1$ % = p.loss", "`$1$<!-- = p.loss -->`"],
+)
+def test_what_only_looks_like_a_tag_gets_a_remark(saved, text):
+    report = check_notes(saved(f"{HEAD}\n{text}"))
+    assert (report.status, [remark.kind for remark in report.remarks]) == ("holds", ["unread"])
 
 
 def test_working_that_cannot_be_rewritten_is_reported(saved):
