@@ -13,7 +13,7 @@ from exactlloyd.engine.records import Finding, Round, Run
 from exactlloyd.theorems import DECREASING, INVARIANTS, guarantees
 
 CHECKS = ("auto", "full", "sums")
-WORK_LIMIT = 10_000
+WORK_LIMIT = 4_000
 """Every point is rechecked in every round while n·k·d (n²·d for medoids) is at most this."""
 
 

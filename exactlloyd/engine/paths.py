@@ -1,5 +1,6 @@
 """Choosing between the plain and the filtered way. Their results are the same."""
 
+import sys
 from collections.abc import Sequence
 
 from exactlloyd.core.points import Centre, Points
@@ -26,7 +27,7 @@ def filter_applies(
     global _spent_plainly
     if fast is None and (work := points.n * k * points.d) >= _FILTER_FROM:
         _spent_plainly += work
-        fast = _spent_plainly >= _LOADING
+        fast = _spent_plainly >= _LOADING or "exactlloyd.fast.filter" in sys.modules
     if not fast or points.planes is None or (weights is not None and weights.planes is None):
         return False
     from exactlloyd.fast.filter import can_bound
