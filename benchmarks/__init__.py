@@ -1,1 +1,1 @@
-"""Timings against peers. Run one with python -m benchmarks.NAME; none is a test."""
+"""Timings against peers; a ratio is the peer's time over ours. Run as python -m benchmarks.NAME."""

@@ -89,10 +89,12 @@ def trial(seeds: Iterable[int], precision: str) -> Counter[str]:
 def speed() -> None:
     rng = np.random.default_rng(0)
     blobs = rng.normal(size=(10**6, 4)) + rng.uniform(-9, 9, (8, 4))[rng.integers(8, size=10**6)]
-    header("a million points, d = 4, k = 8", "job", "seconds", "scikit-learn's fit or predict")
+    header(
+        "a million points, d = 4, k = 8", "job", "seconds", "ratio to scikit-learn's fit or predict"
+    )
     for name, points in {"float64": blobs, "two decimals": blobs.round(2)}.items():
         for job, seconds, peer in _timed(points, blobs):
-            row([name, job, seconds, f"{seconds / peer:.3g} times"])
+            row([name, job, seconds, peer / seconds])
 
 
 def _timed(points: Any, long_floats: Any) -> Iterator[tuple[str, float, float]]:

@@ -48,7 +48,7 @@ def million_rows(folder: Path) -> None:
         for path, values in ((data, points), (start, points[:16])):
             pd.DataFrame(values, columns=["x", "y"]).to_csv(path, index=False, float_format=style)
         seconds = medians(jobs, 3)
-        ratio = seconds["ours"] / seconds["peer"]
+        ratio = seconds["peer"] / seconds["ours"]
         row([title, seconds["ours"], seconds["peer"], ratio, peak_megabytes(*ours)])
 
 

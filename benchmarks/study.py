@@ -61,7 +61,7 @@ def main() -> None:
     header("job (peer)", "seconds", "peer's seconds", "ratio")
     for name, (ours, peer) in jobs().items():
         times = medians({"ours": ours} | ({"peer": peer} if peer else {}), repeats=3)
-        against = (times["peer"], times["ours"] / times["peer"]) if peer else ("", "")
+        against = (times["peer"], times["peer"] / times["ours"]) if peer else ("", "")
         row((name, times["ours"], *against))
 
 
