@@ -20,8 +20,8 @@ _PREFACE = """
     and the written arguments are a language model's work; the other evidence runs.
 
     In a checkout with the `test` extra, `python -m proofs` rechecks everything and prints the
-    ledger. It takes `--format json`, and claim ids to check only those. It exits with 0 when all
-    evidence confirms its verdict, refutations included, with 1 when some does not, and with 3 when
+    ledger. It takes `--format json`, and claim ids to check only those. Its exit status is 0 if
+    every verdict below is borne out, whether true or false; 1 if one is not; and 3 if
     z3 answers "unknown". `python -m proofs --format markdown > proofs/README.md` writes this page.
 
     **Notation.** There are n points x in d dimensions, k centres C, and labels z, numbered from 1.

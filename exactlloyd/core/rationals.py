@@ -19,7 +19,8 @@ def rational(value: object, place: str) -> Fraction:
 
     Floats have two readings, so they go through `read_points`, which chooses one.
     """
-    if isinstance(value, Rational) and not isinstance(value, bool):
+    # numpy counts a timedelta64 as an integer, but it has a unit.
+    if isinstance(value, Rational) and type(value).__name__ not in ("bool", "timedelta64"):
         # int() matters: a numpy integer inside a Fraction overflows silently.
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, str | Decimal):

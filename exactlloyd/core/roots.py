@@ -1,8 +1,7 @@
 """Sums of square roots as exact values.
 
-Two radicands are of one class when their product is a square. Roots of different classes are
-linearly independent over the rationals, so a sum with one term a class is zero only when it has
-no terms. Any other sum is separated from zero by a fine enough enclosure.
+Terms √a and √b merge when ab is a square. No rational combination of the terms that remain can
+vanish, so equality is decided by merging, and order by narrowing an enclosure until it omits zero.
 """
 
 from __future__ import annotations

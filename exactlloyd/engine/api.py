@@ -52,6 +52,10 @@ def run(
 
     docs/running.md describes each keyword.
     """
+    if not (fast is None or isinstance(fast, bool)):
+        raise InvalidInput(f"fast: {quoted(fast)} will not do; give True or False, or leave it out")
+    if not (progress is None or callable(progress)):
+        raise InvalidInput(f"progress: {quoted(progress)} is not a function; try progress=print")
     problem = pose(
         points, centres, labels=labels, k=k, init=init, seed=seed, weights=weights, names=names,
         floats=floats, tie=tie, empty=empty, distance=distance, update=update, loss=loss,

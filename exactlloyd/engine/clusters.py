@@ -57,7 +57,7 @@ class Clusters(ABC):
         return mean
 
     def squared_loss(self, centres: Sequence[Centre | None]) -> Fraction:
-        """Σ‖x − c‖², expanded as Σ‖x‖² − 2c·Σx + m‖c‖². In rationals nothing cancels badly."""
+        """Σ‖x − c‖², as Σ‖x‖² less each cluster's gain, 2c·Σx − m‖c‖²."""
         top, bottom = self.squares, 1
         for j, centre in enumerate(centres):
             if centre and (m := self.sizes[j]):

@@ -1,7 +1,7 @@
 """The common mistakes: a code, a sentence in each language, and the values that each produces.
 
-A misconception is another rule set, run through the same loop: once for the last step alone, and
-once from the start.
+To find what a misconception gives, the engine runs with its rules: once for the last step alone,
+and once from the start.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

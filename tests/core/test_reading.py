@@ -119,6 +119,7 @@ def test_a_data_frame_keeps_each_columns_own_precision():
         ([1, None], "point 2: None"),
         ([True], "not a rational"),
         ([1j], "not a rational"),
+        ([np.timedelta64(1, "s")], "not a rational"),
         ([sympy.sqrt(2)], "not a rational"),
         (["1/0"], "divides by zero"),
         (["1e3000000"], "too large"),

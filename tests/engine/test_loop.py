@@ -149,6 +149,8 @@ def test_a_run_survives_pickling(fast):
         ({"labels": [0, 10**12, 0]}, "out of range"),
         ({"labels": [0, 1]}, "there are 2 for 3 points"),
         ({"k": 0}, "k: 0"),
+        ({"k": 1, "fast": "no"}, "give True or False"),
+        ({"k": 1, "progress": True}, "not a function"),
         ({"k": 1, "weights": [1, -1, 1]}, "weight 2 is -1"),
         ({"k": 1, "weights": [0, 0, 0]}, "all are 0"),
         ({"k": 1, "tie": "first"}, "use one of keep, lowest"),
