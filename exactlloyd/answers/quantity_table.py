@@ -223,3 +223,8 @@ ITEMS = {
     "order": "member",
 }
 """The kind that an index gives, for each kind that takes one."""
+
+
+def brackets_of(kind: str) -> str:
+    """The pair that encloses a value of this kind when it is written out."""
+    return {"set": "{}", "members": "{}", "partition": "{}", "interval": "[]"}.get(kind, "()")

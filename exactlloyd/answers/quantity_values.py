@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from exactlloyd.core.budget import Budget
 from exactlloyd.core.distances import gaps, weighted_total
 from exactlloyd.core.errors import InvalidInput, whole_number
-from exactlloyd.core.points import Centre, Point, Points
+from exactlloyd.core.points import Centre, Point, Points, grid_weights
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.reading import read_centres
 from exactlloyd.core.roots import Exact, exact_sum
@@ -21,11 +21,11 @@ from exactlloyd.study.branches import Branches, branches_of
 from exactlloyd.study.chances import LossChances, SeedChances, loss_chances, seed_set_chances
 from exactlloyd.study.fixed_points import FixedPoints, fixed_points
 from exactlloyd.study.medoids import Medoids, medoids
-from exactlloyd.study.objectives import OBJECTIVES, objective
+from exactlloyd.study.objectives import OBJECTIVES, objective, total_weight
 from exactlloyd.study.optima import optimum
 from exactlloyd.study.pam import PamRound, PamRun, pam
 from exactlloyd.study.restarts import Restarts, restarts
-from exactlloyd.study.seeds import Seeds, farthest_first, grid_weights
+from exactlloyd.study.seeds import Seeds, farthest_first
 
 Found = TypeVar("Found", LossChances, SeedChances, Branches, FixedPoints, Restarts)
 
@@ -119,15 +119,8 @@ def cluster_losses(step: Round, labels: Sequence[int] | None) -> tuple[Exact, ..
     return tuple(exact_sum(terms[i] for i in g) for g in groups_of(labels, step.problem.k))
 
 
-def total_weight(problem: Problem) -> Fraction:
-    weights = problem.weights
-    return (
-        Fraction(problem.points.n) if weights is None else sum((w for (w,) in weights), Fraction())
-    )
-
-
 def per_point(step: Round, loss: Exact | None) -> Exact | None:
-    return None if loss is None else loss / total_weight(step.problem)
+    return None if loss is None else loss / total_weight(step.problem.points, step.problem.weights)
 
 
 def objective_at(step: Round, kind: str, distance: str) -> Exact | None:

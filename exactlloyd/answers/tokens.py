@@ -40,8 +40,8 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketran
 )
 _MEANINGS = WORDS | SIGNS
 _LETTER = "A-Za-zÀ-ÖÙ-öù-ɏΑ-ω"
-_BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_INDEX = rf"(?:_(?:{_BRACED}|\\[a-zA-Z]+|[{_LETTER}\d]*)|[\d₀-₉ᵢⱼ\u0302\u0304]+)*"
+BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_INDEX = rf"(?:_(?:{BRACED}|\\[a-zA-Z]+|[{_LETTER}\d]*)|[\d₀-₉ᵢⱼ\u0302\u0304]+)*"
 _PIECE = re.compile(
     rf"(?P<word>(?:[{_LETTER}]+|\\[a-zA-Z]+))(?P<index>{_INDEX})|(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]+)|.",
     re.DOTALL,

@@ -1,6 +1,7 @@
 """The two things that raise. A false claim is a result, and is returned."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 
 
@@ -10,6 +11,15 @@ class InvalidInput(ValueError):
 
 class CheckFailed(RuntimeError):
     """The checker rejected a run that a theorem vouches for: a bug in exactlloyd."""
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a place before the message of any bad input."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise InvalidInput(f"{place}: {error}") from None
 
 
 def quoted(value: object, width: int = 40) -> str:

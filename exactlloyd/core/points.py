@@ -119,3 +119,12 @@ class Points(Sequence[Point]):
 
     def __repr__(self) -> str:
         return f"<{self.n} exact points in {self.d} dimensions>"
+
+
+def grid_weights(
+    points: Points, weights: Points | None, indices: Sequence[int] | None = None
+) -> list[int]:
+    """The weights of these points, or of all, as integers on the weights' own grid."""
+    if weights is None:
+        return [1] * (points.n if indices is None else len(indices))
+    return [w for (w,) in (weights.rows if indices is None else weights.rows_at(indices))]

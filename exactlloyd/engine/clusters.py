@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exactlloyd.core.distances import first_farthest, gaps, weighted_total
 from exactlloyd.core.errors import InvalidInput, quoted
-from exactlloyd.core.points import Centre, Row, lowest_terms
+from exactlloyd.core.points import Centre, Row, grid_weights, lowest_terms
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.engine.medians import median_interval
@@ -83,8 +83,7 @@ class Clusters(ABC):
         return int(choice)
 
     def weights_at(self, indices: Sequence[int]) -> list[int]:
-        weights = self.problem.weights
-        return [1] * len(indices) if weights is None else [w for (w,) in weights.rows_at(indices)]
+        return grid_weights(self.points, self.problem.weights, indices)
 
     def median(self, j: int) -> Centre:
         """The midpoint of the box of medians."""

@@ -6,7 +6,7 @@ from operator import mul
 
 from exactlloyd.core.distances import first_farthest, gaps
 from exactlloyd.core.draws import draw_below, draw_index
-from exactlloyd.core.points import Points
+from exactlloyd.core.points import Points, grid_weights
 from exactlloyd.engine.paths import filter_applies
 
 INITS = ("k-means++", "farthest-first", "random", "first")
@@ -75,7 +75,7 @@ class _Seeding:
             squares, self._measured = self._squares, len(self.chosen)
         if not drawn:
             return self.take(max(self.counted(), key=squares.__getitem__))
-        masses = [1] * n if self.weights is None else [w for (w,) in self.weights.rows]
+        masses = grid_weights(self.points, self.weights)
         chances = seed_chances(masses, squares, self.chosen)
         return self.take(draw_index(self.key(), list(accumulate(chances))))
 

@@ -11,6 +11,7 @@ from math import gcd
 import numpy as np
 from numpy.typing import NDArray
 
+from exactlloyd.core.planes import Floats
 from exactlloyd.core.points import Row
 from exactlloyd.fast.margins import U64 as U
 
@@ -18,7 +19,6 @@ _DIAGONAL_BITS, _FRACTION_BITS = 25, 52
 _MOST_WEIGHT = 2**27  # So that a weighted sum of whole distances is exact.
 _BLOCK = 1 << 14  # Distances a pass, so that they stay in the cache.
 
-Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 

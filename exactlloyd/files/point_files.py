@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from os.path import splitext
 from typing import Any
 
-from exactlloyd.core.errors import InvalidInput, whole_number
+from exactlloyd.core.errors import InvalidInput, placed, whole_number
 from exactlloyd.core.reading import read_centres, read_labels, read_points, read_weights
 from exactlloyd.core.rules import Rules
 from exactlloyd.engine.api import read_names
@@ -74,10 +74,8 @@ def _document(document: Any, place: str, key: str) -> dict[str, Any]:
             )
         stated = problem_keywords(document, place, EXERCISE_KEYS)
         keywords = {key: value for key, value in stated.items() if key not in EXERCISE_KEYS}
-        try:
+        with placed(place):
             return _checked(keywords, key[:-1])
-        except InvalidInput as error:
-            raise InvalidInput(f"{place}: {error}") from None
     if document.get(key) is None:
         raise InvalidInput(f"{place} has no {key}; add them under that key")
     return {"points": document[key]}

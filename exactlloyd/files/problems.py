@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.core.errors import InvalidInput, placed, quoted
 from exactlloyd.core.points import Point
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text
@@ -86,10 +86,8 @@ def problem_keywords(document: Any, place: str, extra: Collection[str] = ()) -> 
     if "points" not in keywords:
         raise InvalidInput(f"{place} has no points; add a line like points = [0, 2, 3]")
     keywords = spelled_out(keywords, place)
-    try:
+    with placed(place):
         return with_named_centres(keywords)
-    except InvalidInput as error:
-        raise InvalidInput(f"{place}: {error}") from None
 
 
 def check_version(version: object, place: str) -> None:

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactlloyd.answers.precision import Precision
 from exactlloyd.answers.quantities import pose_loosely
-from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
+from exactlloyd.core.errors import InvalidInput, one_of, placed, quoted, whole_number
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text, rational
 from exactlloyd.core.rules import MAX_DECIMALS, STOPS
@@ -175,12 +174,3 @@ def number_within(value: object, place: str, most: Fraction | int) -> Fraction:
     if not 0 <= number <= most:
         raise InvalidInput(f"{place}: {value} is out of range; use 0 to {exact_text(most)}")
     return number
-
-
-@contextmanager
-def placed(place: str) -> Iterator[None]:
-    """Put a place before the message of any bad input."""
-    try:
-        yield
-    except InvalidInput as error:
-        raise InvalidInput(f"{place}: {error}") from None

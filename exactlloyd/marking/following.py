@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, TypeVar
 
-from exactlloyd.answers.quantity_values import total_weight
 from exactlloyd.core.distances import gap_table
 from exactlloyd.core.points import Point, Points
 from exactlloyd.core.roots import Exact, exact_sum
@@ -14,6 +13,7 @@ from exactlloyd.engine.records import Groups
 from exactlloyd.marking.branches import NAMED_RULES, Branches, State, centre_of
 from exactlloyd.marking.questions import POSITIONS, Target
 from exactlloyd.marking.typed import Typed
+from exactlloyd.study.objectives import total_weight
 
 Item = TypeVar("Item")
 
@@ -96,7 +96,8 @@ def _with_working(branches: Branches, state: State, name: str, value: Any) -> It
 
 
 def _saying(state: State, name: str, loss: Exact) -> State:
-    values = {name: loss, f"{name}_per_point": loss / total_weight(state.step.problem)}
+    problem = state.step.problem
+    values = {name: loss, f"{name}_per_point": loss / total_weight(problem.points, problem.weights)}
     return replace(state, said=tuple((dict(state.said) | values).items()))
 
 

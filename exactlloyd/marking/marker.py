@@ -16,7 +16,7 @@ from exactlloyd.answers.precision import STATUSES
 from exactlloyd.answers.quantities import is_scope
 from exactlloyd.answers.quantity_values import Subject
 from exactlloyd.core.budget import Budget
-from exactlloyd.core.errors import InvalidInput
+from exactlloyd.core.errors import InvalidInput, placed
 from exactlloyd.core.rules import TIES
 from exactlloyd.marking.branches import (
     NAMED_RULES,
@@ -28,7 +28,7 @@ from exactlloyd.marking.branches import (
     relabelled,
 )
 from exactlloyd.marking.diagnosis import Diagnoser
-from exactlloyd.marking.exercises import Setting, placed
+from exactlloyd.marking.exercises import Setting
 from exactlloyd.marking.following import adopted
 from exactlloyd.marking.questions import POSITIONS, Question, Target, follow
 from exactlloyd.marking.spots import Spot, Value, restated

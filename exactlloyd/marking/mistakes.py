@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from exactlloyd.answers.paths import Name
 from exactlloyd.answers.quantities import names_in
-from exactlloyd.answers.quantity_values import data, held_groups, terms_about, total_weight
+from exactlloyd.answers.quantity_values import data, held_groups, terms_about
 from exactlloyd.core.errors import InvalidInput
 from exactlloyd.core.points import Point
 from exactlloyd.core.roots import Exact
@@ -28,6 +28,7 @@ from exactlloyd.marking.branches import (
 )
 from exactlloyd.marking.questions import COUNTS, POSITIONS, Target
 from exactlloyd.marking.spots import Spot, Value
+from exactlloyd.study.objectives import total_weight
 from exactlloyd.study.seeds import next_seed_chances
 
 MAX_SLIP_POINTS = 200
@@ -140,7 +141,8 @@ def _needlessly_squared(spot: Spot) -> Iterator[Outcome]:
 
 def _divided(spot: Spot) -> Iterator[Outcome]:
     if spot.target.path.endswith(("loss", "W")):
-        yield Outcome(Value("number", spot.values()[0].value / total_weight(spot.problem)))
+        weight = total_weight(spot.problem.points, spot.problem.weights)
+        yield Outcome(Value("number", spot.values()[0].value / weight))
 
 
 def _wrong_metric(spot: Spot) -> Iterator[Outcome]:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from exactlloyd.answers.readings import MAX_LENGTH
 from exactlloyd.answers.syntax import Unreadable
-from exactlloyd.answers.tokens import Style, Token, narrowed, scan
+from exactlloyd.answers.tokens import BRACED, Style, Token, narrowed, scan
 from exactlloyd.core.rationals import exact_text
 from exactlloyd.notes.cues import cue_of
 from exactlloyd.notes.documents import Document
 from exactlloyd.notes.scanning import BLANK_LINE
 from exactlloyd.notes.sources import Place, Source
-from exactlloyd.notes.statements import BRACED, WORDS, cleaned
+from exactlloyd.notes.statements import WORDS, cleaned
 
 _WORDS = re.compile(rf"{WORDS}{BRACED}")
 _FIGURE = re.compile(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactlloyd.answers.quantities import Quantities
-from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.core.errors import InvalidInput, placed, quoted
 from exactlloyd.files.problems import VERSION, check_version, parse_document, problem_keywords
 from exactlloyd.files.text import FilePath, place_of, read_text
 from exactlloyd.notes.candidates import Candidate, candidates
@@ -73,11 +73,9 @@ def _example(name: str, table: Any, place: str) -> Example:
     starts, ends, also, ignored = (_texts(keywords.pop(k, []), f"{place}, {k}") for k in _KEYS)
     if not starts:
         raise InvalidInput(f'{place} has no start; add a line like from = "Example 1"')
-    try:
+    with placed(place):
         quantities = Quantities.of(**keywords)
         found = candidates(name, quantities, also)
-    except InvalidInput as error:
-        raise InvalidInput(f"{place}: {error}") from None
     return Example(name, quantities, found, starts, ends, {"".join(t.split()) for t in ignored})
 
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 from exactlloyd.answers.formulas import read_formula
 from exactlloyd.answers.readings import MAX_LENGTH
 from exactlloyd.answers.syntax import Chain, Group, Node
+from exactlloyd.answers.tokens import BRACED
 
-BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 WORDS = r"\\(?:text(?:rm|normal|it|bf)?|mbox)\s*"
 
 _RELATION = r"[=<>≈≤≥≠]|\\(?:approx|simeq|[lgn]eq?|[lg]eqslant|[lg]t|in)(?![a-zA-Z])"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from exactlloyd.answers.comparison import name_key
 from exactlloyd.answers.quantities import Quantity
-from exactlloyd.answers.quantity_table import ITEMS
+from exactlloyd.answers.quantity_table import ITEMS, brackets_of
 from exactlloyd.answers.syntax import Group, Node, Number, Symbol
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.rationals import exact_text
@@ -17,8 +17,6 @@ from exactlloyd.notes.statements import leaves
 
 MEMBER_KINDS = ("member", "members", "order", "partition")
 
-_BRACKETS = {"set": "{}", "members": "{}", "partition": "{}", "interval": "[]"}
-
 
 class Listing(NamedTuple):
     kind: str
@@ -26,7 +24,7 @@ class Listing(NamedTuple):
 
     @property
     def brackets(self) -> str:
-        return _BRACKETS.get(self.kind, "()")
+        return brackets_of(self.kind)
 
 
 Target = Exact | str | Listing

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from exactlloyd.answers.quantities import Quantities, Quantity, parts
-from exactlloyd.answers.quantity_table import ITEMS
+from exactlloyd.answers.quantity_table import ITEMS, brackets_of
 from exactlloyd.core.errors import InvalidInput, one_of, quoted
 from exactlloyd.engine.records import Run
 from exactlloyd.files.results import json_text
@@ -23,7 +23,6 @@ MAX_POINTS = 300
 """Some quantities take the distance between every two points."""
 
 _TABLES = 4  # Of distances, in each round.
-_BRACKETS = {"set": "{}", "members": "{}", "partition": "{}", "interval": "[]"}
 # \providecommand lets one document input the files of several problems.
 _MACROS = r"""% Written by exactlloyd. Use \elvalue{path} and \eldecimal{path} in text or formulas.
 \providecommand*{\elget}[2]{\ifcsname el#1:\detokenize{#2}\endcsname
@@ -96,5 +95,5 @@ def _formula(kind: str, value: Any, teller: Teller) -> Math:
     entries = [_formula(ITEMS[kind], entry, teller) for entry in value]
     if kind == "point":
         return bracketed(entries)
-    brackets = _BRACKETS.get(kind, "()")
+    brackets = brackets_of(kind)
     return math(brackets[0], joined(", ", entries), brackets[1])

@@ -5,7 +5,7 @@ from fractions import Fraction
 from operator import mul
 
 from exactlloyd.core.distances import distance_between
-from exactlloyd.core.points import Point
+from exactlloyd.core.points import Point, grid_weights
 from exactlloyd.core.roots import exact_sum
 from exactlloyd.engine.medians import median_interval
 from exactlloyd.engine.records import Round
@@ -64,9 +64,8 @@ def _median(teller: Teller, members: Sequence[int], axis: int) -> Text:
     order = sorted(members, key=lambda i: points.rows[i][axis])
     values = joined(", ", [number(points[i][axis]) for i in order])
     sentences = [say("sorted" if points.d == 1 else "sorted.axis", axis=axis + 1, values=values)]
-    masses = [1] * len(order)
+    masses = grid_weights(points, problem.weights, order)
     if problem.weights is not None:
-        masses = [w for (w,) in problem.weights.rows_at(order)]
         weights = joined(", ", [number(problem.weight(i)) for i in order])
         sentences.append(say("sorted.weights", weights=weights))
     ends = median_interval([points.rows[i][axis] for i in order], masses)

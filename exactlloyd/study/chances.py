@@ -10,7 +10,7 @@ from typing import Any
 
 from exactlloyd.core.budget import Budget, Progress
 from exactlloyd.core.errors import InvalidInput, one_of, whole_number
-from exactlloyd.core.points import Point
+from exactlloyd.core.points import Point, grid_weights
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.roots import Exact, exact_sum
 from exactlloyd.core.rules import DISTANCES
@@ -18,7 +18,7 @@ from exactlloyd.engine.api import pose
 from exactlloyd.engine.loop import solve
 from exactlloyd.study.objectives import OBJECTIVES
 from exactlloyd.study.optima import Task, prove
-from exactlloyd.study.seeds import grid_weights, nearest_distances, normalised
+from exactlloyd.study.seeds import nearest_distances, normalised
 
 MAX_K = 100
 _CACHED_CHANCES = 1 << 21

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from exactlloyd.core.distances import gap_table, weighted_total
 from exactlloyd.core.errors import InvalidInput, one_of, whole_number
-from exactlloyd.core.points import Point, Points
+from exactlloyd.core.points import Point, Points, grid_weights
 from exactlloyd.core.problem import Problem
 from exactlloyd.core.reading import read_centres, read_indices, read_points, read_weights
 from exactlloyd.core.roots import MAX_DIVISOR_ROOTS, Exact, exact_sum
@@ -134,10 +134,6 @@ def next_seed_chances(
         taken += [i for i in copies_of(centre, data) if grid_masses[i] and i not in taken][:1]
     reach = nearest_distances(data, places, one_of("distance", distance, DISTANCES))
     return normalised(grid_masses, reach, taken)
-
-
-def grid_weights(points: Points, weights: Points | None) -> list[int]:
-    return [1] * points.n if weights is None else [w for (w,) in weights.rows]
 
 
 def nearest_distances(points: Points, centres: Sequence[Point], distance: str) -> tuple[Exact, ...]:

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from exactlloyd.core.errors import InvalidInput, one_of, quoted, whole_number
+from exactlloyd.core.errors import InvalidInput, one_of, placed, quoted, whole_number
 from exactlloyd.core.rules import EMPTIES, Rules
-from exactlloyd.marking.exercises import placed
 from exactlloyd.marking.questions import Question, Target
 from exactlloyd.marking.setting.coincidences import SINGLE_MISTAKES
 from exactlloyd.marking.setting.traits import MAX_POINTS

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from exactlloyd.answers.quantity_values import data
 from exactlloyd.core.budget import Budget, Progress
-from exactlloyd.core.errors import InvalidInput, quoted
+from exactlloyd.core.errors import InvalidInput, placed, quoted
 from exactlloyd.core.roots import Exact
 from exactlloyd.engine.api import pose
 from exactlloyd.engine.loop import solve
@@ -14,7 +14,7 @@ from exactlloyd.engine.records import Groups, Run
 from exactlloyd.files.problems import parse_document
 from exactlloyd.files.text import FilePath, read_text
 from exactlloyd.marking.branches import Branches
-from exactlloyd.marking.exercises import Setting, placed, read_exercise
+from exactlloyd.marking.exercises import Setting, read_exercise
 from exactlloyd.marking.questions import Question
 from exactlloyd.marking.setting import traits
 from exactlloyd.marking.setting.coincidences import (
