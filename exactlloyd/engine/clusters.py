@@ -131,3 +131,7 @@ class Clusters(ABC):
     @abstractmethod
     def candidates_for_farthest(self, centres: Sequence[Centre]) -> Sequence[int]:
         """Points of positive weight, in order, that include every farthest one."""
+
+    def farthest_members(self, j: int, centre: Centre, count: int) -> list[int]:
+        """Members of cluster j that include the `count` farthest from this centre."""
+        return self.members(j)

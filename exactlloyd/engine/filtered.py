@@ -125,6 +125,14 @@ class FilteredClusters(Clusters):
         bounds = self._images.tighten(self._images.no_bounds(), centres)
         return farthest_shortlist(bounds, self._positive)
 
+    def farthest_members(self, j: int, centre: Centre, count: int) -> list[int]:
+        members = self._members(j)
+        if len(members) > count:
+            low, high = self._images.tighten(self._images.no_bounds(), [centre])[:, members]
+            members = members[high >= np.partition(low, -count)[-count]]
+        shortlist: list[int] = members.tolist()
+        return shortlist
+
     def median(self, j: int) -> Centre:
         if self._weights is not None or len(self._planes.arrays) > 1:
             return super().median(j)
